@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rocmloader</groupId>
+    <artifactId>rocm-loader-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loader-cli</artifactId>
+  <description>The rocm-loader command.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-hip</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-simulator</artifactId>
+    </dependency>
+  </dependencies>
+</project>

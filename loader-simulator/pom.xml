@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rocmloader</groupId>
+    <artifactId>rocm-loader-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loader-simulator</artifactId>
+  <description>A simulated kernel driver under the real ROCm, for machines with no GPU.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
