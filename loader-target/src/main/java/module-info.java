@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Target ids, the chip table, code objects and their containers. Needs no GPU runtime. */
+@NullMarked
+module dev.rocmloader.target {
+  requires static transitive org.jspecify;
+
+  exports dev.rocmloader.target;
+}
