@@ -1,0 +1,33 @@
+// Calls on Java's behalf. Every function that Java declares takes only integers and pointers, which
+// all supported ABIs pass in 64-bit slots that the caller owns. So two shapes of downcall serve
+// them all, and a JVM has two to link instead of dozens.
+#include "shim.h"
+
+typedef word (*narrow)(word, word, word, word, word, word);
+typedef word (*wide)(word, word, word, word, word, word, word, word, word, word, word);
+
+word rocm_loader_call(void *function, word a, word b, word c, word d, word e, word f) {
+  return ((narrow)function)(a, b, c, d, e, f);
+}
+
+// The current device belongs to the OS thread, and a virtual thread may move between two downcalls,
+// so choosing the device is part of the call. The old one is put back for the thread's other users.
+word rocm_loader_call_on(const struct rocm_loader_device *device, void *function, word a, word b,
+                         word c, word d, word e, word f, word g, word h, word i, word j, word k) {
+  word before = 0;
+  int restore = 0;
+  if (device && (device->get(&before) != 0 || before != device->wanted)) {
+    int status = device->set(device->wanted);
+    if (status) return (word)status;
+    restore = before != 0 || !device->zero_is_unset;
+  }
+  word result = ((wide)function)(a, b, c, d, e, f, g, h, i, j, k);
+  if (restore) device->set(before);
+  return result;
+}
+
+int rocm_loader_collect(word handle, word *list) {
+  if (list[1] < list[0]) list[2 + list[1]] = handle;
+  list[1]++;
+  return 0;
+}

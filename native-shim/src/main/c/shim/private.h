@@ -1,0 +1,22 @@
+// What the shim's files share, and do not export.
+#ifndef ROCM_LOADER_PRIVATE_H
+#define ROCM_LOADER_PRIVATE_H
+
+#include <stdbool.h>
+
+#pragma GCC visibility push(hidden)
+
+// The definition of `name` in a preload or the anchor, or NULL.
+void *namespace_interposer(const char *name);
+// Makes the namespace of `library` the runtime's.
+bool namespace_join(void *library);
+
+// Turns guards on, for the libc that `library` uses.
+bool guard_enable(void *library);
+// A pointer that prepares the calling thread and jumps to `function`; NULL if memory ran out.
+void *guard_for(void *function, bool share_errno);
+void guard_prepare_thread(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,81 @@
+// The shim's C interface.
+//
+// The first shim loaded in a process serves every later copy of the jars, older or newer. So a
+// released function never changes: a release may only add functions, and then raises the version.
+//
+// A "list" is a run of NUL-terminated strings that ends with an empty one. A "text" parameter is a
+// buffer of ROCM_LOADER_TEXT bytes that the function fills. The functions that set up the namespace
+// are called under one process-wide lock, which Java holds; the rest are thread-safe.
+#ifndef ROCM_LOADER_SHIM_H
+#define ROCM_LOADER_SHIM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ROCM_LOADER_VERSION 1
+#define ROCM_LOADER_TEXT 4096
+
+// record.c
+int rocm_loader_version(void);
+// Copies as much of the record as fits, and returns its whole size; 0 before one is stored.
+size_t rocm_loader_read_record(void *out, size_t capacity);
+int rocm_loader_store_record(const void *record, size_t size);
+
+// binding.c: points an anchor's file image at the host's libc. `variables` lists NAME=VALUE pairs
+// that the namespace sees on top of the host's environment. Returns 0 on success.
+int rocm_loader_bind_anchor(void *image, size_t size, const char *variables);
+
+// root.c: writes an ELF file that needs the listed libraries. Returns its size, which may exceed
+// the capacity; nothing is written then.
+size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed);
+
+// namespace.c
+int rocm_loader_has_namespaces(void);
+int rocm_loader_create_namespace(const char *root, char *error_text);
+// Opens a library in the runtime's namespace: the host's, unless one was created or adopted.
+void *rocm_loader_open(const char *name, int only_if_loaded, char *error_text);
+int rocm_loader_path(void *library, char *path_text);
+
+// handover.c
+enum { ROCM_LOADER_NOBODY, ROCM_LOADER_OWNER, ROCM_LOADER_HOST };
+// Finds a runtime that is already in the process: the HIP of a native owner if `ask_owners`, or a
+// host library whose file name starts with `prefix`. Stores its handle and says whose it is.
+int rocm_loader_find_runtime(const char *prefix, int ask_owners, void **library);
+// Whether the library is in a namespace other than the host's.
+int rocm_loader_is_private(void *library);
+int rocm_loader_adopt(void *library);
+void rocm_loader_offer_hip(void *library);
+void *mlirRocmSystemDetectGetHipHandle(void);
+
+// symbols.c
+enum { ROCM_LOADER_FUNCTION, ROCM_LOADER_ANY, ROCM_LOADER_ANY_WITH_ERRNO };
+// A guarded pointer for a function, the plain address for data, or NULL.
+void *rocm_loader_symbol(void *library, const char *name, int kind);
+
+// calls.c
+typedef uint64_t word;
+// How to make a device current: hipGetDevice and hipSetDevice, or CUDA's pair for contexts.
+struct rocm_loader_device {
+  int (*get)(word *current);
+  int (*set)(word wanted);
+  word wanted;
+  word zero_is_unset;
+};
+word rocm_loader_call(void *function, word a, word b, word c, word d, word e, word f);
+word rocm_loader_call_on(const struct rocm_loader_device *device, void *function, word a, word b,
+                         word c, word d, word e, word f, word g, word h, word i, word j, word k);
+// A callback for HSA's iterate functions. `list` is a capacity, a count, then the handles.
+int rocm_loader_collect(word handle, word *list);
+
+// mailbox.c
+struct mailbox;
+struct letter;
+struct mailbox *rocm_loader_new_mailbox(void);
+struct letter *rocm_loader_new_letter(struct mailbox *mailbox, int wait_for_answer);
+// A stream callback, for HIP and CUDA alike.
+void rocm_loader_deliver(void *stream, int status, struct letter *letter);
+struct letter *rocm_loader_receive(struct mailbox *mailbox, int timeout_ms, int *status);
+// Ends a received letter, and lets its sender go on.
+void rocm_loader_answer(struct letter *letter);
+
+#endif
