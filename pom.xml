@@ -114,6 +114,8 @@
             <compilerArgs>
               <arg>-Xlint:all</arg>
               <arg>-Werror</arg>
+              <!-- Linking each string concatenation at run time would slow the first call. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-J-XX:+UseSerialGC</arg>
               <arg>-J-XX:TieredStopAtLevel=1</arg>
             </compilerArgs>
@@ -225,6 +227,48 @@
   </build>
 
   <profiles>
+    <!-- A module with sources for JDK 22 and later becomes a multi-release jar. -->
+    <profile>
+      <id>multi-release</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java22</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>compile-22</id>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <release>22</release>
+                  <compileSourceRoots>${project.basedir}/src/main/java22</compileSourceRoots>
+                  <multiReleaseOutput>true</multiReleaseOutput>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Multi-Release>true</Multi-Release>
+                </manifestEntries>
+              </archive>
+              <excludes>
+                <exclude>**/jpms.args</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Error Prone with NullAway, on the source alone. scripts/test turns it on. -->
     <profile>
       <id>strict</id>

@@ -16,5 +16,10 @@
       <groupId>dev.rocmloader</groupId>
       <artifactId>native-shim</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.18.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,155 @@
+package dev.rocmloader.core.internal;
+
+import com.sun.jna.Function;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import com.sun.jna.SymbolProvider;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** The backend for JDK 17 to 21. */
+final class JnaFfi implements Ffi {
+  private volatile boolean attached;
+
+  private JnaFfi() {}
+
+  static Ffi create() {
+    // JNA unpacks a library of its own, and offers no other way to say where.
+    Path folder = Setting.TMPDIR.path();
+    boolean redirect = folder != null && System.getProperty("jna.tmpdir") == null;
+    if (redirect) {
+      System.setProperty("jna.tmpdir", String.valueOf(folder));
+    }
+    try {
+      Ffi ffi = new JnaFfi();
+      ffi.addressOf(ByteBuffer.allocateDirect(1)); // Starts JNA now, where a failure is explained.
+      return ffi;
+    } finally {
+      if (redirect) {
+        System.clearProperty("jna.tmpdir");
+      }
+    }
+  }
+
+  @Override
+  public String name() {
+    return "jna";
+  }
+
+  @Override
+  public long systemSymbol(String name) {
+    try (NativeLibrary process = process(new Lookup(Map.of()))) {
+      return Pointer.nativeValue(process.getFunction(name));
+    } catch (UnsatisfiedLinkError absent) {
+      return 0;
+    }
+  }
+
+  @Override
+  public void attach(long call, long callOn) {
+    try (NativeLibrary shim = process(new Lookup(Map.of("call", call, "callOn", callOn)))) {
+      Native.register(Direct.class, shim);
+    }
+    attached = true;
+  }
+
+  /**
+   * The option makes the instance ours to close. One left open would keep JNA's cleaner thread
+   * alive, and with it the class loader.
+   */
+  private static NativeLibrary process(Lookup lookup) {
+    return NativeLibrary.getProcess(Map.of(com.sun.jna.Library.OPTION_SYMBOL_PROVIDER, lookup));
+  }
+
+  @Override
+  public long call(long function, long a, long b, long c, long d, long e, long f) {
+    return attached
+        ? Direct.call(function, a, b, c, d, e, f)
+        : Function.getFunction(new Pointer(function))
+            .invokeLong(List.of(a, b, c, d, e, f).toArray());
+  }
+
+  @Override
+  public MethodHandle wideCall(long callOn) {
+    MethodType type = MethodType.methodType(long.class, Collections.nCopies(13, long.class));
+    try {
+      return MethodHandles.lookup().findStatic(Direct.class, "callOn", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void callHolding(long function, ByteBuffer memory, long last) {
+    try {
+      call(function, addressOf(memory), 0, last, 0, 0, 0);
+    } finally {
+      Reference.reachabilityFence(memory);
+    }
+  }
+
+  @Override
+  public long addressOf(ByteBuffer direct) {
+    return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+  }
+
+  @Override
+  public ByteBuffer view(long address, int size) {
+    return new Pointer(address).getByteBuffer(0, size);
+  }
+
+  @Override
+  public ByteBuffer view(long address, int size, Runnable whenUnreachable) {
+    ByteBuffer view = view(address, size);
+    Views.CLEANER.register(view, whenUnreachable);
+    return view;
+  }
+
+  private static final class Lookup implements SymbolProvider {
+    private final Map<String, Long> known;
+
+    Lookup(Map<String, Long> known) {
+      this.known = known;
+    }
+
+    @Override
+    public long getSymbolAddress(long handle, String name, SymbolProvider system) {
+      Long address = known.get(name);
+      return address != null ? address : system.getSymbolAddress(handle, name, system);
+    }
+  }
+
+  /** Direct mapping, which is several times faster than {@link Function}. */
+  private static final class Direct {
+    static native long call(long function, long a, long b, long c, long d, long e, long f);
+
+    @SuppressWarnings("UnusedMethod") // Reached through a method handle.
+    static native long callOn(
+        long device,
+        long function,
+        long a,
+        long b,
+        long c,
+        long d,
+        long e,
+        long f,
+        long g,
+        long h,
+        long i,
+        long j,
+        long k);
+  }
+
+  private static final class Views {
+    static final Cleaner CLEANER = Cleaner.create();
+  }
+}

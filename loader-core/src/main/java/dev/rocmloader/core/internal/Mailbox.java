@@ -1,0 +1,153 @@
+package dev.rocmloader.core.internal;
+
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_answer;
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_deliver;
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_new_letter;
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_new_mailbox;
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_receive;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+
+/**
+ * Runs stream callbacks on a Java thread; see mailbox.c. The thread ends when none is outstanding,
+ * so that it does not keep the class loader alive.
+ */
+public final class Mailbox {
+  private static final int IDLE_MILLIS = 200;
+
+  private final Shim shim;
+  private final long mailbox;
+  private final Map<Long, IntConsumer> outstanding = new HashMap<>();
+  private boolean running;
+
+  public Mailbox(Shim shim) {
+    this.shim = shim;
+    mailbox = allocated(shim.call(rocm_loader_new_mailbox));
+  }
+
+  /** Whether this thread is running a callback. */
+  public static boolean inCallback() {
+    return Thread.currentThread() instanceof Reader;
+  }
+
+  /**
+   * Arranges a callback.
+   *
+   * @param streamWaits whether the caller of the callback waits until the action is done
+   * @param action gets the stream's status
+   * @param enqueue hands a C callback and its argument to the runtime; it throws if that fails
+   */
+  public void post(boolean streamWaits, IntConsumer action, Enqueue enqueue) {
+    long letter = expect(streamWaits, action);
+    try {
+      enqueue.accept(shim.address(rocm_loader_deliver), letter);
+    } catch (RuntimeException | Error e) {
+      forget(letter);
+      throw e;
+    }
+  }
+
+  /** See {@link #post}. */
+  public interface Enqueue {
+    void accept(long callback, long argument);
+  }
+
+  /**
+   * Keeps a direct buffer's memory from being freed, by its arena or the collector, until the
+   * returned action runs. A thread waits in a native call meanwhile, as only that holds an arena.
+   */
+  public Runnable hold(ByteBuffer memory) {
+    long own = allocated(shim.call(rocm_loader_new_mailbox));
+    long letter = allocated(shim.call(rocm_loader_new_letter, own, 1));
+    CompletableFuture<Boolean> returned = new CompletableFuture<>();
+    Runnable wait =
+        () -> {
+          try {
+            LocalProcess.get().ffi().callHolding(shim.address(rocm_loader_deliver), memory, letter);
+            returned.complete(true);
+          } catch (RuntimeException | Error e) {
+            returned.completeExceptionally(e);
+          }
+        };
+    Thread holder = new Thread(null, wait, "rocm-loader-hold", 0, false);
+    holder.setDaemon(true);
+    holder.start();
+    while (shim.call(rocm_loader_receive, own, 10, new Cell()) == 0) {
+      if (returned.isDone()) {
+        SystemCalls.call("free", letter);
+        SystemCalls.call("free", own);
+        throw new IllegalArgumentException(
+            "The memory belongs to a closed or confined arena. Use a shared, automatic or global"
+                + " one.",
+            returned.handle((unused, failure) -> failure).join());
+      }
+    }
+    return () -> {
+      shim.call(rocm_loader_answer, letter);
+      returned.join();
+      SystemCalls.call("free", own);
+    };
+  }
+
+  private synchronized long expect(boolean streamWaits, IntConsumer action) {
+    if (!running) {
+      new Reader().start();
+      running = true;
+    }
+    long letter = allocated(shim.call(rocm_loader_new_letter, mailbox, streamWaits ? 1 : 0));
+    outstanding.put(letter, action);
+    return letter;
+  }
+
+  /** The letter's few bytes are left alone: a runtime that reports a failure may still call. */
+  private synchronized void forget(long letter) {
+    outstanding.remove(letter);
+  }
+
+  private synchronized IntConsumer take(long letter) {
+    IntConsumer action = outstanding.remove(letter);
+    return action != null ? action : status -> {};
+  }
+
+  private synchronized boolean keepRunning() {
+    running = !outstanding.isEmpty();
+    return running;
+  }
+
+  private static long allocated(long address) {
+    if (address == 0) {
+      throw new OutOfMemoryError("Cannot allocate native memory");
+    }
+    return address;
+  }
+
+  private final class Reader extends Thread {
+    Reader() {
+      super(null, null, "rocm-loader-callbacks", 0, false);
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      Cell status = new Cell();
+      while (true) {
+        long letter = shim.call(rocm_loader_receive, mailbox, IDLE_MILLIS, status);
+        if (letter != 0) {
+          try {
+            take(letter).accept(status.asInt());
+          } catch (Throwable t) {
+            Log.warn("A stream callback failed", t);
+          } finally {
+            shim.call(rocm_loader_answer, letter);
+          }
+        } else if (!keepRunning()) {
+          return;
+        }
+      }
+    }
+  }
+}

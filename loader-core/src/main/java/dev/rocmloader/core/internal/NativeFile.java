@@ -1,0 +1,138 @@
+package dev.rocmloader.core.internal;
+
+import dev.rocmloader.core.UnavailableException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A native image where ld.so can read it: in memory if the kernel allows, so that no folder is
+ * involved, and otherwise in a new private folder.
+ */
+final class NativeFile implements AutoCloseable {
+  private static final int MFD_CLOEXEC = 1;
+  private static final int MFD_EXEC = 0x10;
+  private static final int O_RDONLY_CLOEXEC = 0x80000;
+  private static final int PROT_READ_EXEC = 5;
+  private static final int MAP_PRIVATE = 2;
+  private static final int PR_GET_DUMPABLE = 3;
+
+  private final String path;
+  private final int descriptor;
+  private final @Nullable Path onDisk;
+
+  private NativeFile(String path, int descriptor, @Nullable Path onDisk) {
+    this.path = path;
+    this.descriptor = descriptor;
+    this.onDisk = onDisk;
+  }
+
+  static NativeFile of(String name, byte[] image, boolean forChild) {
+    // A child may open our descriptors only while this process is dumpable.
+    boolean reachable = !forChild || (int) SystemCalls.call("prctl", PR_GET_DUMPABLE) == 1;
+    NativeFile file = reachable ? inMemory(name, image) : null;
+    return file != null ? file : onDisk(name, image);
+  }
+
+  String path() {
+    return path;
+  }
+
+  /**
+   * Removes what is on disk, once it is loaded. A descriptor stays open: ld.so knows libraries by
+   * path, and would give ours to whoever next loads from the same number.
+   */
+  void unlink() {
+    if (onDisk != null) {
+      try {
+        Files.deleteIfExists(onDisk);
+        Files.deleteIfExists(onDisk.resolveSibling(""));
+      } catch (IOException e) {
+        Log.debug("Cannot remove " + onDisk, e);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    unlink();
+    if (descriptor >= 0) {
+      SystemCalls.call("close", descriptor);
+    }
+  }
+
+  private static @Nullable NativeFile inMemory(String name, byte[] image) {
+    int descriptor = (int) SystemCalls.call("memfd_create", name, MFD_CLOEXEC | MFD_EXEC);
+    if (descriptor < 0) { // Kernels before 6.3 refuse MFD_EXEC, and imply it.
+      descriptor = (int) SystemCalls.call("memfd_create", name, MFD_CLOEXEC);
+    }
+    if (descriptor < 0) {
+      return null;
+    }
+    try {
+      // Our number as /proc knows it, which a child can use too. The dot keeps the path apart from
+      // those of other loaders, whose closed descriptors ld.so still remembers.
+      Path self = Files.readSymbolicLink(Path.of("/proc/self"));
+      String path = "/proc/" + self + "/./fd/" + descriptor;
+      write(path, image);
+      if (isExecutable(path)) {
+        return new NativeFile(path, descriptor, null);
+      }
+    } catch (IOException e) {
+      Log.debug("Cannot load " + name + " from memory", e);
+    }
+    SystemCalls.call("close", descriptor);
+    return null;
+  }
+
+  private static NativeFile onDisk(String name, byte[] image) {
+    Path parent = Setting.TMPDIR.path();
+    if (parent == null) {
+      parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+    }
+    NativeFile file = null;
+    try {
+      // The folder has a random name, and only its owner may enter it.
+      Path path = Files.createTempDirectory(parent, "rocm-loader-").resolve(name);
+      file = new NativeFile(path.toString(), -1, path);
+      write(file.path, image);
+      if (!path.toFile().setExecutable(true) || !isExecutable(file.path)) {
+        throw new IOException("it is mounted noexec");
+      }
+      return file;
+    } catch (IOException e) {
+      if (file != null) {
+        file.close();
+      }
+      throw new UnavailableException(
+          "Cannot load "
+              + name
+              + " from memory (memfd_create and /proc), nor unpack it in "
+              + parent
+              + ": "
+              + e
+              + ". Name a writable folder that allows execution in the setting rocm.loader.tmpdir"
+              + " (ROCM_LOADER_TMPDIR).",
+          e);
+    }
+  }
+
+  private static void write(String path, byte[] image) throws IOException {
+    try (OutputStream out = new FileOutputStream(path)) {
+      out.write(image);
+    }
+  }
+
+  private static boolean isExecutable(String path) {
+    int descriptor = (int) SystemCalls.call("open", path, O_RDONLY_CLOEXEC);
+    if (descriptor < 0) {
+      return false;
+    }
+    long mapping = SystemCalls.call("mmap", 0, 1, PROT_READ_EXEC, MAP_PRIVATE, descriptor, 0);
+    SystemCalls.call("close", descriptor);
+    return mapping != -1 && (int) SystemCalls.call("munmap", mapping, 1) == 0;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.rocmloader.core.internal;
+
+/** A process in which C functions can be called: this JVM, or the probe. */
+public interface NativeProcess {
+  /**
+   * Calls a function.
+   *
+   * @param arguments each an {@code Integer} or {@code Long}; a {@code String}, passed as a C
+   *     string; or a {@code byte[]} or {@link Cell}, passed as a pointer and updated afterwards
+   */
+  long call(long function, Object... arguments);
+
+  /** The address of {@code dlopen}, {@code dlsym} or {@code dlerror}. */
+  long loaderFunction(String name);
+
+  /** Makes an image loadable, for as long as this process may need it, and returns its path. */
+  String store(String name, byte[] image);
+}

@@ -1,0 +1,20 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Finds a GPU runtime and loads it, once per process, into a private namespace. */
+@NullMarked
+@SuppressWarnings({"module", "requires-automatic"}) // Its friends are built later; JNA has a name.
+module dev.rocmloader.core {
+  requires static transitive org.jspecify;
+  requires com.sun.jna;
+  requires dev.rocmloader.shim;
+
+  exports dev.rocmloader.core;
+  exports dev.rocmloader.core.internal to
+      dev.rocmloader.cli,
+      dev.rocmloader.hip,
+      dev.rocmloader.hsa,
+      dev.rocmloader.junit,
+      dev.rocmloader.simulator;
+
+  uses dev.rocmloader.core.internal.SimulatedDriver;
+}

@@ -1,0 +1,112 @@
+package dev.rocmloader.tests.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs a scenario, a class with a main method, in a JVM of its own on the packaged jars. */
+public final class Jvm {
+  private final List<String> command = new ArrayList<>();
+  private final List<String> classPath = new ArrayList<>(testClassPath());
+  private final Map<String, String> variables = new HashMap<>();
+  private Duration limit = Command.LIMIT;
+
+  private Jvm(Path home) {
+    command.add(home.resolve("bin/java").toString());
+    option("-ea", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+    option("-XX:-CreateCoredumpOnCrash", "--enable-native-access=ALL-UNNAMED");
+    option("-Droot.dir=" + Needs.ROOT);
+    // The machine's own GPUs and the user's cache stay out of it, unless a test says otherwise.
+    env("ROCM_LOADER_PLATFORM", "amd").env("ROCM_LOADER_CACHE", "off");
+  }
+
+  public static Jvm on(Jdk jdk) {
+    return new Jvm(jdk.home());
+  }
+
+  public static Jvm at(Path javaHome) {
+    return new Jvm(javaHome);
+  }
+
+  /** The jars and test classes. */
+  public static List<String> testClassPath() {
+    List<String> entries = List.of(System.getProperty("java.class.path").split(File.pathSeparator));
+    assertThat(entries)
+        .as("These tests need the packaged jars: run 'mvn verify', not 'mvn test'")
+        .noneMatch(entry -> entry.matches(".*loader-core.target.classes.?"));
+    return entries;
+  }
+
+  public Jvm rocm(RealRocm rocm) {
+    return set("path", rocm.folder());
+  }
+
+  /** That runtime with {@link RealRocm#threeGpus}. */
+  public Jvm simulating(RealRocm rocm) {
+    return rocm(rocm).set("simulate", rocm.threeGpus());
+  }
+
+  /** A setting of rocm-loader. */
+  public Jvm set(String name, Object value) {
+    return option("-Drocm.loader." + name + "=" + value);
+  }
+
+  public Jvm env(String name, Object value) {
+    variables.put(name, value.toString());
+    return this;
+  }
+
+  public Jvm option(String... options) {
+    command.addAll(List.of(options));
+    return this;
+  }
+
+  /** Starts java through another program, such as {@code unshare}. */
+  public Jvm under(String... words) {
+    command.addAll(0, List.of(words));
+    return this;
+  }
+
+  /** The class path, which may be changed. */
+  public List<String> classPath() {
+    return classPath;
+  }
+
+  public Jvm limit(Duration limit) {
+    this.limit = limit;
+    return this;
+  }
+
+  public Outcome run(Class<?> scenario, Object... arguments) {
+    return start(
+        List.of("-cp", String.join(File.pathSeparator, classPath), scenario.getName()), arguments);
+  }
+
+  /** Runs JUnit classes in the new JVM. Name them *Checks, so that Surefire leaves them alone. */
+  public Outcome runChecks(Class<?>... classes) {
+    return run(Checks.class, Arrays.stream(classes).map(Class::getName).toArray());
+  }
+
+  /** Runs the rocm-loader command. */
+  public Outcome runCli(Object... arguments) {
+    Path jar = Needs.ROOT.resolve("loader-cli/target/rocm-loader.jar");
+    return start(List.of("-jar", jar.toString()), arguments);
+  }
+
+  private Outcome start(List<String> program, Object[] arguments) {
+    List<String> words =
+        Stream.of(command, program, List.of(arguments))
+            .flatMap(List::stream)
+            .map(String::valueOf)
+            .toList();
+    return Command.run(words, variables, limit);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.rocmloader.tests.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** How a process ended. */
+public record Outcome(int status, String out, String err) {
+  /** Asserts status 0. */
+  public Outcome succeeded() {
+    assertThat(status).as("exit status of a process that printed:%n%s", all()).isZero();
+    return this;
+  }
+
+  public String all() {
+    return out + err;
+  }
+}
