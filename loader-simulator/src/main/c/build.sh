@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Compiles the simulated driver into OUT/linux-ARCH/: for this machine, and for any other
+# architecture that has a compiler in CC_x86_64 or CC_aarch64. CFLAGS_ARCH adds flags.
+set -euo pipefail
+out=${1:?usage: build.sh OUT}
+here=$(dirname "$0")
+
+[[ $(uname -s) == Linux ]] || exit 0
+
+for arch in x86_64 aarch64; do
+  cc_variable=CC_$arch
+  flags_variable=CFLAGS_$arch
+  cc=${!cc_variable:-}
+  flags=${!flags_variable:-}
+  if [[ -z $cc ]]; then
+    [[ $arch == "$(uname -m)" ]] || continue
+    cc=${CC:-gcc}
+    flags="${CFLAGS:-} ${LDFLAGS:-} $flags"
+  fi
+  read -ra compiler <<<"$cc $flags"
+  folder=$out/linux-${arch/_/-}
+  mkdir -p "$folder"
+  # Fortified headers define open() inline, and this library defines it too.
+  "${compiler[@]}" -std=gnu11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -U_FORTIFY_SOURCE \
+    -fPIC -fvisibility=hidden -shared -s "$here"/*.c -o "$folder/librocm-simulator.so" \
+    -Wl,--version-script="$here/exports.map",-soname,librocm-simulator.so \
+    -Wl,-z,defs,-z,now,-z,nodelete,-z,noexecstack -pthread -ldl
+done

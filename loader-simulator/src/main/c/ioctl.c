@@ -1,0 +1,109 @@
+/* The driver's entry point. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/ioctl.h>
+
+#include "simulator.h"
+
+static int report_clocks(struct kfd_clock_counters *request) {
+  uint64_t now = clock_now_ns();
+  request->gpu_clock_counter = request->cpu_clock_counter = request->system_clock_counter = now;
+  request->system_clock_freq = 1000000000;
+  return 0;
+}
+
+static int report_apertures(struct kfd_apertures *request) {
+  struct kfd_aperture *apertures = POINTER(request->kfd_process_device_apertures_ptr);
+  unsigned count = machine_gpu_count();
+  if (request->num_of_nodes && request->num_of_nodes < count) count = request->num_of_nodes;
+  for (unsigned i = 0; request->num_of_nodes && i < count; i++) {
+    apertures[i] = (struct kfd_aperture){.gpu_id = machine_gpu(i)->id,
+                                         .gpuvm_base = 1 << 24,
+                                         .gpuvm_limit = (1ULL << 47) - 1,
+                                         .lds_base = 1ULL << 48,
+                                         .lds_limit = (1ULL << 48) + UINT32_MAX,
+                                         .scratch_base = 2ULL << 48,
+                                         .scratch_limit = (2ULL << 48) + UINT32_MAX};
+  }
+  request->num_of_nodes = count;
+  return 0;
+}
+
+/* A negative mode asks. As in the kernel, XNACK is per process and needs every GPU's support. */
+static int set_xnack(int32_t *mode) {
+  static int32_t enabled;
+  for (unsigned i = 0; *mode > 0 && i < machine_gpu_count(); i++) {
+    if (!machine_gpu(i)->has_xnack) return EPERM;
+  }
+  if (*mode >= 0) enabled = *mode;
+  *mode = enabled;
+  return 0;
+}
+
+/* Every GPU sees every allocation already. */
+static int map_everywhere(struct kfd_map *request) {
+  request->n_success = request->n_devices;
+  return 0;
+}
+
+static int serve(enum kfd_command command, void *request) {
+  switch (command) {
+    case KFD_GET_VERSION: /* 1.11 predates event ages and the debugger's handshake */
+      *(struct kfd_version *)request = (struct kfd_version){1, 11};
+      return 0;
+    case KFD_GET_CLOCK_COUNTERS:
+      return report_clocks(request);
+    case KFD_GET_PROCESS_APERTURES_NEW:
+      return report_apertures(request);
+    case KFD_SET_XNACK_MODE:
+      return set_xnack(request);
+    case KFD_AVAILABLE_MEMORY:
+      return memory_available(request);
+    case KFD_ALLOC_MEMORY_OF_GPU:
+      return memory_allocate(request);
+    case KFD_FREE_MEMORY_OF_GPU:
+      return memory_free(*(uint64_t *)request);
+    case KFD_MAP_MEMORY_TO_GPU:
+    case KFD_UNMAP_MEMORY_FROM_GPU:
+      return map_everywhere(request);
+    case KFD_CREATE_QUEUE:
+      return queues_create(request);
+    case KFD_DESTROY_QUEUE:
+      return queues_destroy(*(uint32_t *)request);
+    case KFD_CREATE_EVENT:
+      return events_create(request);
+    case KFD_DESTROY_EVENT:
+      return events_destroy(*(uint32_t *)request);
+    case KFD_SET_EVENT:
+      return events_set(*(uint32_t *)request);
+    case KFD_RESET_EVENT:
+      return events_reset(*(uint32_t *)request);
+    case KFD_WAIT_EVENTS:
+      return events_wait(request);
+    case KFD_ACQUIRE_VM:
+    case KFD_SET_MEMORY_POLICY:
+    case KFD_SET_SCRATCH_BACKING_VA:
+    case KFD_SET_TRAP_HANDLER:
+    case KFD_UPDATE_QUEUE:
+    case KFD_SET_CU_MASK:
+    case KFD_GET_TILE_CONFIG:
+      return 0; /* these set up hardware that is not here */
+  }
+  return EINVAL;
+}
+
+EXPORT int ioctl(int fd, unsigned long code, ...) {
+  va_list rest;
+  va_start(rest, code);
+  void *request = va_arg(rest, void *);  // NOLINT(clang-analyzer-valist.Uninitialized)
+  va_end(rest);
+  if (_IOC_TYPE(code) != KFD_IOCTL_TYPE || !memory_is_file(fd)) {
+    return ((__typeof__(&ioctl))dlsym(RTLD_NEXT, "ioctl"))(fd, code, request);
+  }
+  /* By number alone: the rest of the code holds a struct's size, which differs between releases. */
+  int error = serve(_IOC_NR(code), request);
+  if (!error) return 0;
+  errno = error;
+  return -1;
+}

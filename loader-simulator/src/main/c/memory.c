@@ -1,0 +1,163 @@
+/* Device memory is one sparse file, of which each allocation gets a part that is never reused. */
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "simulator.h"
+
+struct block {
+  uint64_t address, size;
+  char *view;           /* usable even where the runtime maps the address without access */
+  uint64_t file_offset; /* 0 for pinned host memory, which is not in the file */
+  struct gpu *vram_of;
+};
+
+static const uint64_t FILE_SIZE = 1ULL << 60;
+static const uint64_t ALIGNMENT = 1 << 16;
+enum { DOORBELL_SHIFT = 32 };
+
+static int file = -1;
+static struct stat file_identity;
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *blocks;                                                /* a search tree, by address */
+static uint64_t next_offset = (uint64_t)MAX_GPUS << DOORBELL_SHIFT; /* doorbells come first */
+
+static void create_file(void) {
+  int fd = memfd_create("rocm-simulator", MFD_CLOEXEC);
+  if (fd < 0) return;
+  if (ftruncate(fd, (off_t)FILE_SIZE) == 0 && fstat(fd, &file_identity) == 0) {
+    __atomic_store_n(&file, fd, __ATOMIC_RELEASE);
+  } else {
+    close(fd);
+  }
+}
+
+int memory_open(void) {
+  pthread_once(&once, create_file);
+  return fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+bool memory_is_file(int fd) {
+  struct stat status;
+  return __atomic_load_n(&file, __ATOMIC_ACQUIRE) >= 0 && fstat(fd, &status) == 0 &&
+         status.st_dev == file_identity.st_dev && status.st_ino == file_identity.st_ino;
+}
+
+uint64_t memory_doorbell_offset(const struct gpu *gpu) {
+  return (uint64_t)gpu->index << DOORBELL_SHIFT;
+}
+
+void memory_lock(void) { pthread_mutex_lock(&lock); }
+
+void memory_unlock(void) { pthread_mutex_unlock(&lock); }
+
+/* Ranges that overlap are equal, so a search for one byte finds the block that holds it. */
+static int compare(const void *left, const void *right) {
+  const struct block *a = left;
+  const struct block *b = right;
+  if (a->address < b->address) return b->address - a->address >= a->size ? -1 : 0;
+  return a->address - b->address >= b->size ? 1 : 0;
+}
+
+static struct block *block_at(uint64_t address) {
+  struct block **found = tfind(&(struct block){.address = address, .size = 1}, &blocks, compare);
+  return found ? *found : NULL;
+}
+
+void *memory_view(uint64_t address, uint64_t size) {
+  const struct block *block = block_at(address);
+  if (block && size <= block->size - (address - block->address)) {
+    return block->view + (address - block->address);
+  }
+  journal_fault();
+  return NULL;
+}
+
+struct span memory_around(uint64_t address) {
+  const struct block *block = block_at(address);
+  if (block) return (struct span){block->view, block->size};
+  journal_fault();
+  return (struct span){0};
+}
+
+static void discard(struct block *block) {
+  if (block->file_offset) {
+    munmap(block->view, block->size);
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)block->file_offset,
+              (off_t)block->size);
+  }
+  free(block);
+}
+
+static int back(struct block *block, struct kfd_allocate *request) {
+  if (request->flags & KFD_MEMORY_USERPTR) {
+    block->view = POINTER(request->mmap_offset); /* here the field carries the host's address */
+    return 0;
+  }
+  struct gpu *gpu = block->vram_of;
+  if (gpu && block->size > gpu->vram_size - gpu->vram_used) return ENOMEM;
+  if (block->size > FILE_SIZE - next_offset) return ENOMEM;
+  block->view =
+      mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)next_offset);
+  if (block->view == MAP_FAILED) return ENOMEM;
+  request->mmap_offset = block->file_offset = next_offset;
+  next_offset += (block->size + ALIGNMENT - 1) & ~(ALIGNMENT - 1);
+  return 0;
+}
+
+static int insert(struct block *block) {
+  struct block **slot = tsearch(block, &blocks, compare);
+  if (!slot) return ENOMEM;
+  if (*slot != block) return EADDRINUSE;
+  if (block->vram_of) block->vram_of->vram_used += block->size;
+  return 0;
+}
+
+int memory_allocate(struct kfd_allocate *request) {
+  struct gpu *gpu = machine_gpu_by_id(request->gpu_id);
+  if (!gpu || !request->size || !request->va_addr) return EINVAL;
+  struct block *block = malloc(sizeof *block);
+  if (!block) return ENOMEM;
+  *block = (struct block){.address = request->va_addr,
+                          .size = request->size,
+                          .vram_of = request->flags & KFD_MEMORY_VRAM ? gpu : NULL};
+  memory_lock();
+  int error = back(block, request);
+  if (!error) error = insert(block);
+  memory_unlock();
+  if (error) {
+    discard(block);
+    return error;
+  }
+  request->handle = request->va_addr;
+  return 0;
+}
+
+int memory_free(uint64_t handle) {
+  memory_lock();
+  struct block *block = block_at(handle);
+  if (block) {
+    tdelete(block, &blocks, compare);
+    if (block->vram_of) block->vram_of->vram_used -= block->size;
+  }
+  memory_unlock();
+  if (!block) return EINVAL;
+  discard(block);
+  return 0;
+}
+
+int memory_available(struct kfd_available_memory *request) {
+  const struct gpu *gpu = machine_gpu_by_id(request->gpu_id);
+  if (!gpu) return EINVAL;
+  memory_lock();
+  request->available = gpu->vram_size - gpu->vram_used;
+  memory_unlock();
+  return 0;
+}

@@ -1,0 +1,103 @@
+/* A stand-in for the amdkfd driver, inside the process and under the real ROCm. It retires packets
+ * and records dispatches; it runs no GPU code. It never prints or aborts: where a GPU would fault,
+ * it counts.
+ *
+ * Locks are taken in this order: queues, memory, then events or the journal. Functions that serve
+ * an ioctl return an errno value. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "aql.h"
+#include "kfd.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define POINTER(address) ((void *)(uintptr_t)(address))
+
+/* machine.c: the GPUs, as the Java side described them. */
+
+enum { MAX_GPUS = 128 };
+
+struct gpu {
+  unsigned index, id, render_minor, family;
+  bool integrated, has_xnack;
+  uint64_t vram_size;
+  uint64_t vram_used; /* under the memory lock */
+  char name[64];
+};
+
+/* The folder that stands for "/", or NULL if there is no simulated machine. */
+const char *machine_root(void);
+unsigned machine_gpu_count(void);
+struct gpu *machine_gpu(unsigned index);
+struct gpu *machine_gpu_by_id(unsigned id);
+
+/* files.c: device files and the topology. */
+
+int files_open_render_node(int minor);
+struct gpu *files_gpu_of(int fd);
+
+/* memory.c: allocations, and the GPU's view of them. */
+
+struct span {
+  char *start;
+  uint64_t size;
+};
+
+/* A new descriptor for the file that backs all device memory, or -1. */
+int memory_open(void);
+bool memory_is_file(int fd);
+uint64_t memory_doorbell_offset(const struct gpu *gpu);
+int memory_allocate(struct kfd_allocate *request);
+int memory_free(uint64_t handle);
+int memory_available(struct kfd_available_memory *request);
+void memory_lock(void);
+void memory_unlock(void);
+/* These two need the lock. A range that is not allocated counts as a fault and gives NULL. */
+void *memory_view(uint64_t address, uint64_t size);
+struct span memory_around(uint64_t address);
+
+/* events.c: interrupts. */
+
+int events_create(struct kfd_create_event *request);
+int events_destroy(uint32_t id);
+int events_set(uint32_t id);
+int events_reset(uint32_t id);
+int events_wait(struct kfd_wait_events *request);
+
+/* queues.c: the thread that plays the command processor. */
+
+int queues_create(struct kfd_create_queue *request);
+int queues_destroy(uint32_t id);
+/* Retires what is ready now, on the calling thread. */
+void queues_drain(void);
+
+/* packets.c: one packet. These need the memory lock. */
+
+bool packet_is_blocked(const union aql_packet *packet);
+void packet_execute(const struct gpu *gpu, uint32_t queue, const union aql_packet *packet);
+void packet_complete(const union aql_packet *packet, uint64_t began);
+
+/* symbols.c: kernel names. */
+
+/* False if the descriptor is in no code object. The name lacks ".kd" and is not terminated. */
+bool symbols_kernel_name(uint64_t descriptor, struct span *name);
+
+/* blits.c: the runtimes' own copy and fill kernels. */
+
+void blits_run_hsa(const struct aql_dispatch *packet);
+/* False if this is not a kernel of HIP's, in a form that we know. */
+bool blits_run_hip(struct span name, const struct aql_dispatch *packet, struct span arguments);
+
+/* journal.c: what tests read. */
+
+void journal_dispatch(const struct gpu *gpu, uint32_t queue, const struct aql_dispatch *packet,
+                      struct span name, struct span arguments);
+void journal_fault(void);
+
+/* clock.c */
+
+uint64_t clock_now_ns(void);
+void clock_sleep_ns(uint64_t duration);

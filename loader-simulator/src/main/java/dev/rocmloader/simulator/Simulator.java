@@ -1,0 +1,104 @@
+package dev.rocmloader.simulator;
+
+import static dev.rocmloader.simulator.SimulatorFunction.rocm_simulator_clear;
+import static dev.rocmloader.simulator.SimulatorFunction.rocm_simulator_dispatch_count;
+import static dev.rocmloader.simulator.SimulatorFunction.rocm_simulator_fault_count;
+import static dev.rocmloader.simulator.SimulatorFunction.rocm_simulator_read;
+import static dev.rocmloader.simulator.SimulatorFunction.rocm_simulator_set_paused;
+
+import dev.rocmloader.core.internal.Cell;
+import dev.rocmloader.core.internal.FunctionTable;
+import dev.rocmloader.core.internal.Library;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.core.internal.Setting;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has reached the GPUs of the setting {@code simulate}. They run no GPU code: copies and fills
+ * move real bytes, but a kernel is only recorded.
+ *
+ * <p>Every method first lets the GPUs take the work that is waiting for them, so there is no need
+ * to synchronise. Each loads the runtime, and throws {@link IllegalStateException} if it is not
+ * simulated. The state is the process's, and so is shared by tests that run at the same time.
+ */
+public final class Simulator {
+  private static volatile @Nullable FunctionTable<SimulatorFunction> table;
+
+  private Simulator() {}
+
+  /** Returns the latest 10,000 dispatches, oldest first, without HIP's own copies and fills. */
+  public static List<Dispatch> dispatches() {
+    Cell journal = new Cell();
+    long size = table().callLong(rocm_simulator_read, journal, 0);
+    while (size > journal.array().length) {
+      // With room to spare, as other threads may still be launching.
+      journal = new Cell(Math.toIntExact(size + size / 2));
+      size = table().callLong(rocm_simulator_read, journal, journal.array().length);
+    }
+    ByteBuffer entries = journal.buffer().limit((int) size);
+    List<Dispatch> dispatches = new ArrayList<>();
+    while (entries.hasRemaining()) {
+      dispatches.add(new Dispatch(entries));
+    }
+    return List.copyOf(dispatches);
+  }
+
+  /** Returns the number of dispatches since {@link #clear}, with those no longer kept. */
+  public static long dispatchCount() {
+    return table().callLong(rocm_simulator_dispatch_count, -1);
+  }
+
+  /** Returns the number of dispatches with this {@link Dispatch#gpu}, since {@link #clear}. */
+  public static long dispatchCount(int gpu) {
+    if (gpu < 0) {
+      throw new IllegalArgumentException(
+          "Simulated GPUs count from 0, so there is no " + gpu + ".");
+    }
+    return table().callLong(rocm_simulator_dispatch_count, gpu);
+  }
+
+  /**
+   * Returns how often, since {@link #clear}, a copy, a fill or a packet named memory that was not
+   * allocated. A real GPU would have ended the process; a simulated one skips the access.
+   */
+  public static long faultCount() {
+    return table().callLong(rocm_simulator_fault_count);
+  }
+
+  /** Forgets the dispatches, and sets the counts to 0. */
+  public static void clear() {
+    table().call(rocm_simulator_clear);
+  }
+
+  /**
+   * Makes every GPU hang until {@link #resume}: work submitted from now on waits, and so does any
+   * call that waits for it. Loading a module is such work, so load first.
+   */
+  public static void pause() {
+    table().call(rocm_simulator_set_paused, 1);
+  }
+
+  /** Ends a {@link #pause}. Does nothing if there is none. */
+  public static void resume() {
+    table().call(rocm_simulator_set_paused, 0);
+  }
+
+  private static FunctionTable<SimulatorFunction> table() {
+    FunctionTable<SimulatorFunction> functions = table;
+    if (functions == null) {
+      boolean possible = NativeRuntime.ifLoaded() != null || Setting.SIMULATE.value() != null;
+      Library library = possible ? NativeRuntime.get().simulator() : null;
+      if (library == null) {
+        throw new IllegalStateException(
+            "No GPUs are simulated. Set rocm.loader.simulate, for example to gfx942,gfx1100,"
+                + " before the runtime loads.");
+      }
+      functions = new FunctionTable<>(library, SimulatorFunction.values());
+      table = functions;
+    }
+    return functions;
+  }
+}

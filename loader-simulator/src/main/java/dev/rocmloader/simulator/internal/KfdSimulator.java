@@ -1,0 +1,63 @@
+package dev.rocmloader.simulator.internal;
+
+import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.Host;
+import dev.rocmloader.core.internal.Setting;
+import dev.rocmloader.core.internal.SimulatedDriver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** What loader-core finds when the setting {@code simulate} is given. */
+public final class KfdSimulator implements SimulatedDriver {
+  private static final String PREFIX = "rocm-simulator-";
+
+  /** For the service loader. */
+  public KfdSimulator() {}
+
+  @Override
+  public Path createMachine(String spec) {
+    List<SimulatedGpu> gpus = MachineSpec.parse(spec);
+    Path chosen = Setting.TMPDIR.path();
+    Path parent = chosen != null ? chosen : Path.of(System.getProperty("java.io.tmpdir"));
+    try {
+      Path root = Files.createTempDirectory(parent, PREFIX).toAbsolutePath();
+      // A shutdown hook of our own would keep this class loader alive.
+      root.toFile().deleteOnExit();
+      MachineFolder.write(root, gpus);
+      return root;
+    } catch (IOException e) {
+      throw new UnavailableException(
+          "Cannot write the simulated machine's files in "
+              + parent
+              + " ("
+              + e
+              + "). Set rocm.loader.tmpdir to a folder that can be written.",
+          e);
+    }
+  }
+
+  @Override
+  public byte[] library() {
+    String name = "/dev/rocmloader/simulator/" + Host.platformFolder() + "/librocm-simulator.so";
+    try (InputStream in = KfdSimulator.class.getResourceAsStream(name)) {
+      if (in == null) {
+        throw new UnavailableException(
+            "This loader-simulator has no driver for "
+                + Host.platformFolder()
+                + ". It runs on Linux; build it there from source, or unset simulate.");
+      }
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UnavailableException("Cannot read " + name + " from its jar: " + e, e);
+    }
+  }
+
+  @Override
+  public Map<String, String> environment(Path sysroot) {
+    return Map.of("ROCM_SIMULATOR_ROOT", sysroot.toString());
+  }
+}

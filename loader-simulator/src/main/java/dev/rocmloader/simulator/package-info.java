@@ -1,0 +1,5 @@
+/** Simulated GPUs under the real ROCm. See {@link dev.rocmloader.simulator.Simulator}. */
+@NullMarked
+package dev.rocmloader.simulator;
+
+import org.jspecify.annotations.NullMarked;
