@@ -11,17 +11,11 @@
   <artifactId>loader-target</artifactId>
   <description>Target ids, the chip table, code objects and their containers. Needs no GPU runtime.</description>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- The first invokedynamic concatenation costs a fresh JVM more than a lookup does. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
+  <dependencies>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-9</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -47,6 +47,10 @@ public final class ArchInfo {
    * relative, and {@link #known()} is false.
    */
   public static ArchInfo of(TargetId target) {
+    if (!target.namesChip()) {
+      throw new IllegalArgumentException(
+          "The target " + target + " has no figures. Name a chip, such as gfx942.");
+    }
     return (target.isNvidia() ? nvidia(target) : amd(target)).build();
   }
 

@@ -29,6 +29,7 @@ public enum Feature {
   /** LDS loads that transpose. */
   LDS_TRANSPOSE_LOAD;
 
+  @SuppressWarnings("EnumOrdinal") // An EnumSet would load reflection; the bits are never stored.
   int bit() {
     return 1 << ordinal();
   }

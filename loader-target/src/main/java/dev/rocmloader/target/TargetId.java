@@ -19,6 +19,12 @@ public final class TargetId {
     OFF
   }
 
+  /** The target of SPIR-V images, which suit every AMD chip once translated. */
+  static final TargetId SPIRV = new TargetId("amdgcnspirv", Setting.ANY, Setting.ANY);
+
+  /** The target of images that do not name one. */
+  static final TargetId UNKNOWN = new TargetId("unknown", Setting.ANY, Setting.ANY);
+
   private final String processor;
   private final Setting sramecc;
   private final Setting xnack;
@@ -102,8 +108,11 @@ public final class TargetId {
    * settings. NVIDIA code also runs on later minor versions, unless its name ends in {@code a}.
    */
   public boolean runsOn(TargetId device) {
-    if (isNvidia() != device.isNvidia()) {
+    if (isNvidia() != device.isNvidia() || !device.namesChip()) {
       return false;
+    }
+    if (!namesChip()) {
+      return equals(SPIRV);
     }
     if (isNvidia()) {
       int built = capability();
@@ -116,6 +125,10 @@ public final class TargetId {
             || processor.equals(Chip.genericFamilyOf(device.processor)))
         && agree(sramecc, device.sramecc)
         && agree(xnack, device.xnack);
+  }
+
+  boolean namesChip() {
+    return !equals(SPIRV) && !equals(UNKNOWN);
   }
 
   /** The number in an NVIDIA name: 90 for sm_90a. */

@@ -1,0 +1,69 @@
+package dev.rocmloader.target;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A file that holds GPU code: a code object, an offload bundle (plain or compressed), an
+ * OffloadBinary, or a host object, library, executable or static archive that embeds those.
+ *
+ * <p>Opening reads only headers, so files of any size are cheap. Any thread may use an open binary.
+ */
+public final class GpuBinary implements AutoCloseable {
+  private final Source source;
+  private final List<Image> images;
+
+  private GpuBinary(Source source) {
+    this.source = source;
+    try {
+      images = ContainerWalk.images(source);
+    } catch (RuntimeException e) {
+      source.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Opens a file, which stays open until {@link #close()}.
+   *
+   * @throws BinaryFormatException if it is truncated, corrupt or of another format
+   */
+  public static GpuBinary open(Path file) throws IOException {
+    return new GpuBinary(Source.open(file));
+  }
+
+  /**
+   * Reads an array, which is not copied and must not change while the binary is in use.
+   *
+   * @throws BinaryFormatException if it is truncated, corrupt or of another format
+   */
+  public static GpuBinary of(byte[] bytes) {
+    return new GpuBinary(Source.of(bytes));
+  }
+
+  /** Returns the images in the file's order. Host entries are left out. */
+  public List<Image> images() {
+    return images;
+  }
+
+  /**
+   * Returns the image to load on a device: the most specific one for its chip, or else one for its
+   * generic family. A library has such an image for each source file, and this is the first.
+   *
+   * @throws IllegalArgumentException if none fits, or those that fit are not machine code
+   */
+  public Image select(TargetId device) {
+    return ImageChoice.select(source.name, images, device);
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+
+  @Override
+  public String toString() {
+    return source.name;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.rocmloader.target;
+
+/** What the readers refuse, so that a crafted file costs time and memory in step with its size. */
+final class Limits {
+  static final int IMAGES = 1_000_000;
+  static final int BUNDLE_ENTRIES = 4096;
+  static final int ENTRY_ID_BYTES = 1024;
+  static final int KERNELS = 1_000_000;
+  static final int KERNEL_ARGUMENTS = 65_536;
+  static final int NESTING = 8;
+
+  /** One compressed bundle, decompressed. */
+  static final long PAYLOAD_BYTES = 16L << 30;
+
+  /** How many times over a container's entries may cover it, since two may share an image. */
+  static final int OVERLAP = 16;
+
+  private Limits() {}
+
+  /** All the compressed bundles of a file, decompressed. Real code shrinks 5 to 100 times. */
+  static long decompressedBytes(long fileSize) {
+    return (256L << 20) + 1000 * Math.min(fileSize, 1L << 50);
+  }
+
+  /** The most heap that one table or note may take; what is parsed from it takes as much again. */
+  static long tableBytes() {
+    return Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 5);
+  }
+}
