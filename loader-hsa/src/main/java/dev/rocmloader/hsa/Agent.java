@@ -1,0 +1,156 @@
+package dev.rocmloader.hsa;
+
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AGENT_INFO_DEVICE;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AGENT_INFO_NAME;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AGENT_INFO_WAVEFRONT_SIZE;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_BDFID;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_DOMAIN;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_XCC;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_PRODUCT_NAME;
+
+import dev.rocmloader.hsa.internal.HsaSession;
+import dev.rocmloader.hsa.internal.PciAddress;
+import dev.rocmloader.target.TargetId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A processor that HSA knows. A figure that only a GPU has is 0 for the others. */
+public final class Agent {
+  /** What an agent is. */
+  public enum Kind {
+    /** A NUMA node of the host. */
+    CPU,
+    /** A GPU, or one partition of it. */
+    GPU,
+    /** Anything else, such as an NPU. */
+    OTHER
+  }
+
+  private final long handle;
+  private final Kind kind;
+  private final String name;
+  private final String productName;
+  private final @Nullable String uuid;
+  private final @Nullable String pci;
+  private final int computeUnits;
+  private final int simdsPerComputeUnit;
+  private final int wavesPerComputeUnit;
+  private final int waveSize;
+  private final int xccs;
+  private final boolean simulated;
+  private final List<TargetId> isas = new ArrayList<>();
+  private final List<MemoryPool> pools = new ArrayList<>();
+
+  Agent(HsaSession hsa, long handle, boolean simulated) {
+    this.handle = handle;
+    this.simulated = simulated;
+    kind =
+        switch (hsa.number(handle, HSA_AGENT_INFO_DEVICE)) {
+          case 0 -> Kind.CPU;
+          case 1 -> Kind.GPU;
+          default -> Kind.OTHER;
+        };
+    boolean gpu = kind == Kind.GPU;
+    name = hsa.text(handle, HSA_AGENT_INFO_NAME);
+    productName = hsa.text(handle, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
+    uuid = hsa.uuid(handle);
+    computeUnits = hsa.number(handle, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
+    simdsPerComputeUnit = gpu ? hsa.number(handle, HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU) : 0;
+    wavesPerComputeUnit = gpu ? hsa.number(handle, HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) : 0;
+    waveSize = gpu ? hsa.number(handle, HSA_AGENT_INFO_WAVEFRONT_SIZE) : 0;
+    xccs = gpu ? Math.max(1, hsa.number(handle, HSA_AMD_AGENT_INFO_NUM_XCC)) : 0;
+    pci =
+        gpu
+            ? PciAddress.format(
+                hsa.number(handle, HSA_AMD_AGENT_INFO_DOMAIN),
+                hsa.number(handle, HSA_AMD_AGENT_INFO_BDFID))
+            : null;
+    for (String isa : gpu ? hsa.isaNames(handle) : List.<String>of()) {
+      isas.add(TargetId.parseLenient(isa));
+    }
+    // An NPU has its own driver, and need not answer what a GPU does.
+    for (long pool : kind == Kind.OTHER ? new long[0] : hsa.pools(handle)) {
+      pools.add(new MemoryPool(hsa, pool));
+    }
+  }
+
+  /** Returns the {@code hsa_agent_t}, for calls to HSA in the same namespace. */
+  public long handle() {
+    return handle;
+  }
+
+  /** Returns what it is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Returns HSA's name for it, which for a GPU is the chip: {@code gfx942}. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the name that it is sold under. */
+  public String productName() {
+    return productName;
+  }
+
+  /** Returns the UUID, in the form of {@link GpuNode#uuid}. */
+  public Optional<String> uuid() {
+    return Optional.ofNullable(uuid);
+  }
+
+  /** Returns a GPU's PCI address, such as {@code 0000:c1:00.0}. */
+  public Optional<String> pci() {
+    return Optional.ofNullable(pci);
+  }
+
+  /** Returns the number of compute units, or a CPU's cores. */
+  public int computeUnits() {
+    return computeUnits;
+  }
+
+  /** Returns the number of SIMDs in a compute unit. */
+  public int simdsPerComputeUnit() {
+    return simdsPerComputeUnit;
+  }
+
+  /** Returns the most waves that a compute unit can hold. */
+  public int wavesPerComputeUnit() {
+    return wavesPerComputeUnit;
+  }
+
+  /** Returns the number of threads in a wave. */
+  public int waveSize() {
+    return waveSize;
+  }
+
+  /** Returns the number of compute dies. */
+  public int xccs() {
+    return xccs;
+  }
+
+  /** Returns whether it belongs to the simulated driver. */
+  public boolean simulated() {
+    return simulated;
+  }
+
+  /** Returns what a GPU runs: its own target id, and on newer releases also its generic family. */
+  public List<TargetId> isas() {
+    return List.copyOf(isas);
+  }
+
+  /** Returns its memory pools; none for {@link Kind#OTHER}. */
+  public List<MemoryPool> pools() {
+    return List.copyOf(pools);
+  }
+
+  @Override
+  public String toString() {
+    return (simulated ? "simulated " : "") + kind + " " + name + (pci == null ? "" : " at " + pci);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.rocmloader.hsa;
+
+import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.hsa.internal.HsaSession;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** HSA, the runtime under HIP. */
+public final class Hsa {
+  private static volatile @Nullable List<Agent> agents;
+
+  private Hsa() {}
+
+  /**
+   * Returns the CPUs, GPUs and other agents, loading the runtime if need be. {@code
+   * ROCR_VISIBLE_DEVICES} applies here but HIP's masks do not, so a GPU's place in this list is not
+   * its HIP ordinal.
+   *
+   * @throws UnavailableException if there is no ROCm, or no driver that this process may use
+   */
+  public static List<Agent> agents() {
+    List<Agent> known = agents;
+    if (known == null) {
+      NativeRuntime runtime = NativeRuntime.get();
+      HsaSession hsa = new HsaSession(runtime);
+      List<Agent> found = new ArrayList<>();
+      for (long handle : hsa.agents()) {
+        found.add(new Agent(hsa, handle, runtime.setup().simulated()));
+      }
+      known = List.copyOf(found);
+      agents = known;
+    }
+    return known;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.rocmloader.hsa.internal;
+
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AGENT_INFO_DEVICE;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_UUID;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_ISA_INFO_NAME;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_ISA_INFO_NAME_LENGTH;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_agent_get_info;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_agent_iterate_isas;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_amd_agent_iterate_memory_pools;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_amd_memory_pool_get_info;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_amd_pointer_info;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_init;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_isa_get_info_alt;
+import static dev.rocmloader.hsa.internal.HsaFunction.hsa_iterate_agents;
+
+import dev.rocmloader.core.RocmException;
+import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.Cell;
+import dev.rocmloader.core.internal.FunctionTable;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.core.internal.Role;
+import dev.rocmloader.core.internal.ShimFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checked calls to HSA, in this JVM or in a probe. Agents, ISAs and pools are handles. */
+public final class HsaSession {
+  /** The size of hsa_amd_pointer_info_t up to the owner, and the owner's offset. */
+  public static final int POINTER_INFO_SIZE = 48;
+
+  public static final int POINTER_OWNER = 40;
+
+  private static final int GPU = 1;
+  private static final int TEXT_SIZE = 64;
+
+  private final FunctionTable<HsaFunction> table;
+  private final long collector;
+
+  /**
+   * Starts HSA, or joins the session that HIP has. It is never shut down: HSA counts its users, and
+   * does not reliably start a second time.
+   */
+  public HsaSession(NativeRuntime runtime) {
+    table = new FunctionTable<>(runtime.library(Role.HSA), HsaFunction.values());
+    collector = runtime.shim().address(ShimFunction.rocm_loader_collect);
+    int status = table.call(hsa_init);
+    if (status != 0) {
+      throw new UnavailableException(
+          "HSA did not start: hsa_init returned "
+              + status
+              + ". That usually means that /dev/kfd is missing or may not be opened;"
+              + " \"rocm-loader doctor\" tells which.");
+    }
+  }
+
+  public long[] agents() {
+    return collect(hsa_iterate_agents, 0);
+  }
+
+  public boolean isGpu(long agent) {
+    return number(agent, HSA_AGENT_INFO_DEVICE) == GPU;
+  }
+
+  /** An attribute of 32 bits; 0 if this agent or this release does not have it. */
+  public int number(long agent, HsaAttribute attribute) {
+    Cell value = new Cell();
+    return table.call(hsa_agent_get_info, agent, attribute.number(), value) == 0
+        ? value.asInt()
+        : 0;
+  }
+
+  /** An attribute that is text; empty if this agent or this release does not have it. */
+  public String text(long agent, HsaAttribute attribute) {
+    Cell value = new Cell(TEXT_SIZE);
+    return table.call(hsa_agent_get_info, agent, attribute.number(), value) == 0
+        ? value.asText().strip()
+        : "";
+  }
+
+  /** {@code GPU-} and 16 digits. An agent without a UUID says {@code GPU-XX} or {@code CPU-XX}. */
+  public @Nullable String uuid(long agent) {
+    String uuid = text(agent, HSA_AMD_AGENT_INFO_UUID);
+    return uuid.isEmpty() || uuid.endsWith("-XX") ? null : uuid;
+  }
+
+  public List<String> isaNames(long agent) {
+    List<String> names = new ArrayList<>();
+    for (long isa : collect(hsa_agent_iterate_isas, agent)) {
+      Cell length = new Cell();
+      check(hsa_isa_get_info_alt, isa, HSA_ISA_INFO_NAME_LENGTH.number(), length);
+      Cell name = new Cell(length.asInt() + 1);
+      check(hsa_isa_get_info_alt, isa, HSA_ISA_INFO_NAME.number(), name);
+      names.add(name.asText());
+    }
+    return names;
+  }
+
+  /** Pools and not regions, which show LDS for the first GPU only. */
+  public long[] pools(long agent) {
+    return collect(hsa_amd_agent_iterate_memory_pools, agent);
+  }
+
+  /** The cell is zeroed, so a narrower value reads right on the little-endian machines of ROCm. */
+  public long poolNumber(long pool, HsaAttribute attribute) {
+    Cell value = new Cell();
+    check(hsa_amd_memory_pool_get_info, pool, attribute.number(), value);
+    return value.asLong();
+  }
+
+  /** The agent whose memory holds an address, or 0. */
+  public long owner(long address) {
+    Cell info = new Cell(POINTER_INFO_SIZE);
+    info.buffer().putInt(0, POINTER_INFO_SIZE);
+    return table.call(hsa_amd_pointer_info, address, info, 0, 0, 0) == 0
+        ? info.buffer().getLong(POINTER_OWNER)
+        : 0;
+  }
+
+  /** The shim's callback fills a list of: capacity, count, handles. */
+  private long[] collect(HsaFunction iterate, long agent) {
+    for (int capacity = 16; ; ) {
+      Cell list = new Cell((2 + capacity) * Long.BYTES);
+      list.buffer().putLong(0, capacity);
+      if (iterate == hsa_iterate_agents) {
+        check(iterate, collector, list);
+      } else {
+        check(iterate, agent, collector, list);
+      }
+      int count = (int) list.buffer().getLong(Long.BYTES);
+      if (count <= capacity) {
+        long[] handles = new long[count];
+        list.buffer().asLongBuffer().get(2, handles);
+        return handles;
+      }
+      capacity = count;
+    }
+  }
+
+  private void check(HsaFunction function, Object... arguments) {
+    int status = table.call(function, arguments);
+    if (status != 0) {
+      throw new RocmException(function + " failed with HSA status " + status + ".");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** HSA's agents, the driver's topology, and the variables that hide GPUs. */
+@NullMarked
+package dev.rocmloader.hsa;
+
+import org.jspecify.annotations.NullMarked;

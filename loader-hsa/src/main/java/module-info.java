@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** HSA agents, the driver's topology and visibility masks. */
+@NullMarked
+@SuppressWarnings("module") // Its friend is built later.
+module dev.rocmloader.hsa {
+  requires static transitive org.jspecify;
+  requires transitive dev.rocmloader.core;
+  requires transitive dev.rocmloader.target;
+
+  exports dev.rocmloader.hsa;
+  exports dev.rocmloader.hsa.internal to
+      dev.rocmloader.hip;
+}
