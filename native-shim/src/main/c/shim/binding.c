@@ -1,10 +1,13 @@
 // Fills the anchor's table of host functions, in its file image.
-#include <dlfcn.h>
 #include <stdbool.h>
 #include <string.h>
 
 #include "../anchor/host.h"
 #include "shim.h"
+
+// Weak, so that the same file loads on musl.
+#pragma weak __cxa_thread_atexit_impl
+#pragma weak __register_atfork
 
 static const char *next_in(const char *list) { return list + strlen(list) + 1; }
 
@@ -46,11 +49,12 @@ int rocm_loader_bind_anchor(void *image, size_t size, const char *variables) {
   struct host table = {.marker = HOST_MARKER};
   char *place = memmem(image, size, table.marker, sizeof table.marker);
   if (!place || (size_t)(place - (char *)image) + sizeof table > size) return -1;
-    // By name, so that a replacement malloc is honoured and the shim still loads on musl.
-#define BIND(name) \
-  if (!(table.name = dlsym(RTLD_DEFAULT, #name))) return -1;
+    // By relocation, so that these are the very functions that the host's code calls. dlsym would
+    // miss an allocator that defines only versioned symbols, as glibc's libc_malloc_debug does.
+#define BIND(name) table.name = name;
   HOST_FUNCTIONS(BIND)
 #undef BIND
+  if (!table.__cxa_thread_atexit_impl || !table.__register_atfork) return -1;
   table.environment = copy_environment(variables);
   if (!table.environment) return -1;
   memcpy(place, &table, sizeof table);

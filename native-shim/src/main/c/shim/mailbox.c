@@ -1,15 +1,14 @@
 // Carries stream callbacks to a Java thread. The runtime's threads thus never enter the JVM: no
 // upcall stub pins a class loader, and a callback during shutdown meets no dying VM.
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "monitor.h"
 #include "shim.h"
 
 struct mailbox {
-  pthread_mutex_t lock;
-  pthread_cond_t delivered, answered;
+  mutex lock;
+  condition delivered, answered;
   struct letter *first, *last;
 };
 
@@ -21,13 +20,7 @@ struct letter {
 };
 
 struct mailbox *rocm_loader_new_mailbox(void) {
-  struct mailbox *mailbox = malloc(sizeof *mailbox);
-  if (mailbox) {
-    *mailbox = (struct mailbox){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                .delivered = PTHREAD_COND_INITIALIZER,
-                                .answered = PTHREAD_COND_INITIALIZER};
-  }
-  return mailbox;
+  return calloc(1, sizeof(struct mailbox));
 }
 
 struct letter *rocm_loader_new_letter(struct mailbox *mailbox, int wait_for_answer) {
@@ -41,33 +34,24 @@ void rocm_loader_deliver(void *stream, int status, struct letter *letter) {
   struct mailbox *mailbox = letter->mailbox;
   bool waits = letter->sender_waits;
   letter->status = status;
-  pthread_mutex_lock(&mailbox->lock);
+  acquire(&mailbox->lock);
   *(mailbox->first ? &mailbox->last->next : &mailbox->first) = letter;
   mailbox->last = letter;
-  pthread_cond_signal(&mailbox->delivered);
-  while (waits && !letter->answered) pthread_cond_wait(&mailbox->answered, &mailbox->lock);
-  pthread_mutex_unlock(&mailbox->lock);
+  wake_all(&mailbox->delivered);
+  while (waits && !letter->answered) await(&mailbox->answered, &mailbox->lock, -1);
+  release(&mailbox->lock);
   if (waits) free(letter);
 }
 
 struct letter *rocm_loader_receive(struct mailbox *mailbox, int timeout_ms, int *status) {
-  struct timespec deadline;
-  clock_gettime(CLOCK_REALTIME, &deadline);
-  int64_t nanoseconds = deadline.tv_nsec + timeout_ms * INT64_C(1000000);
-  deadline.tv_sec += nanoseconds / 1000000000;
-  deadline.tv_nsec = (long)(nanoseconds % 1000000000);
-
-  pthread_mutex_lock(&mailbox->lock);
-  int late = 0;
-  while (!mailbox->first && !late) {
-    late = pthread_cond_timedwait(&mailbox->delivered, &mailbox->lock, &deadline);
-  }
+  acquire(&mailbox->lock);
+  while (!mailbox->first && await(&mailbox->delivered, &mailbox->lock, timeout_ms)) continue;
   struct letter *letter = mailbox->first;
   if (letter) {
     mailbox->first = letter->next;
     *status = letter->status;
   }
-  pthread_mutex_unlock(&mailbox->lock);
+  release(&mailbox->lock);
   return letter;
 }
 
@@ -77,8 +61,10 @@ void rocm_loader_answer(struct letter *letter) {
     return;
   }
   struct mailbox *mailbox = letter->mailbox;
-  pthread_mutex_lock(&mailbox->lock);
+  acquire(&mailbox->lock);
   letter->answered = true;
-  pthread_cond_broadcast(&mailbox->answered);
-  pthread_mutex_unlock(&mailbox->lock);
+  wake_all(&mailbox->answered);
+  release(&mailbox->lock);
 }
+
+void rocm_loader_discard(void *mailbox_or_letter) { free(mailbox_or_letter); }

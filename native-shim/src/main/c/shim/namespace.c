@@ -45,12 +45,23 @@ bool namespace_join(void *library) {
   return guard_enable(library) && dlinfo(library, RTLD_DI_LMID, &space) == 0;
 }
 
+struct request {
+  const char *path;
+  char *error_text;
+};
+
+static void *load_root(void *pointer) {
+  const struct request *request = pointer;
+  return explained(dlmopen(LM_ID_NEWLM, request->path, RTLD_NOW), request->error_text);
+}
+
 int rocm_loader_create_namespace(const char *path, char *error_text) {
   if (!dlmopen || space != LM_ID_BASE) {
     put_text(error_text, dlmopen ? "there is one already" : "this C library has no dlmopen");
     return -1;
   }
-  void *first = explained(dlmopen(LM_ID_NEWLM, path, RTLD_NOW), error_text);
+  put_text(error_text, "no thread could be started for it");
+  void *first = libpthread_contain(load_root, &(struct request){path, error_text});
   if (!first) return -1;
   if (!namespace_join(first)) {
     put_text(error_text, "its C library is not glibc");

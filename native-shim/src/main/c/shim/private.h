@@ -3,6 +3,7 @@
 #define ROCM_LOADER_PRIVATE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -10,6 +11,11 @@
 void *namespace_interposer(const char *name);
 // Makes the namespace of `library` the runtime's.
 bool namespace_join(void *library);
+
+// Runs `load`, which creates a namespace and returns its first object, and returns that.
+void *libpthread_contain(void *(*load)(void *), void *argument);
+
+size_t root_write(void *out, size_t capacity, const char *needed, bool executable_stack);
 
 // Turns guards on, for the libc that `library` uses.
 bool guard_enable(void *library);

@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <string.h>
 
+#include "private.h"
 #include "shim.h"
 
 #if defined(__x86_64__)
@@ -26,7 +27,7 @@ static char *put_entry(char *at, Elf64_Sxword tag, Elf64_Xword value) {
   return mempcpy(at, &entry, sizeof entry);
 }
 
-size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed) {
+size_t root_write(void *out, size_t capacity, const char *needed, bool executable_stack) {
   size_t count = 0;
   size_t names = 0;
   for (; needed[names]; count++) names += strlen(needed + names) + 1;
@@ -50,7 +51,9 @@ size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed) {
                    {PT_DYNAMIC, PF_R | PF_W, dynamic, dynamic, dynamic, dynamic_size, dynamic_size,
                     8},
                    // Without this, ld.so makes every stack executable and drops the JVM's guards.
-                   {.p_type = PT_GNU_STACK, .p_flags = PF_R | PF_W, .p_align = 16}},
+                   {.p_type = PT_GNU_STACK,
+                    .p_flags = PF_R | PF_W | (executable_stack ? PF_X : 0),
+                    .p_align = 16}},
       .empty_hash = {1, 1, 0, 0}};
   char *at = mempcpy(out, &head, sizeof head);
   for (size_t name = 0; name < names; name += strlen(needed + name) + 1) {
@@ -65,4 +68,8 @@ size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed) {
   *at++ = '\0';
   memcpy(at, needed, names);
   return size;
+}
+
+size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed) {
+  return root_write(out, capacity, needed, false);
 }

@@ -36,6 +36,10 @@ int rocm_loader_create_namespace(const char *root, char *error_text);
 void *rocm_loader_open(const char *name, int only_if_loaded, char *error_text);
 int rocm_loader_path(void *library, char *path_text);
 
+// stacks.c: call before loading a library that asks for an executable stack. Returns 0 if the
+// threads will keep their guard pages. A failure is reported once.
+int rocm_loader_keep_stack_guards(void);
+
 // handover.c
 enum { ROCM_LOADER_NOBODY, ROCM_LOADER_OWNER, ROCM_LOADER_HOST };
 // Finds a runtime that is already in the process: the HIP of a native owner if `ask_owners`, or a
@@ -77,5 +81,7 @@ void rocm_loader_deliver(void *stream, int status, struct letter *letter);
 struct letter *rocm_loader_receive(struct mailbox *mailbox, int timeout_ms, int *status);
 // Ends a received letter, and lets its sender go on.
 void rocm_loader_answer(struct letter *letter);
+// Frees one that is not in use. The `free` that Java would find may be another allocator's.
+void rocm_loader_discard(void *mailbox_or_letter);
 
 #endif
