@@ -24,11 +24,11 @@ final class Adoption {
     Platform platform = Platform.AMD;
     long whose = 0;
     if (!"nvidia".equals(Setting.PLATFORM.value())) {
-      whose = shim.call(rocm_loader_find_runtime, "libamdhip64", 1, handle);
+      whose = shim.call(rocm_loader_find_runtime, Host.SYSTEM.runtimePrefix(platform), 1, handle);
     }
     if (whose == 0 && Machine.wantedPlatform() == Platform.NVIDIA) {
       platform = Platform.NVIDIA;
-      whose = shim.call(rocm_loader_find_runtime, "libcuda.so", 0, handle);
+      whose = shim.call(rocm_loader_find_runtime, Host.SYSTEM.runtimePrefix(platform), 0, handle);
     }
     if (whose == 0) {
       return null;

@@ -121,7 +121,7 @@ public record Discovery(
   /** The libraries that belong with one HIP. */
   static Installation rocm(LibraryFolder folder, Path hip, boolean mustBeWhole) throws IOException {
     // Where versions lie side by side, HIP's dependencies and its own version say which are its.
-    List<String> preferred = new ArrayList<>(ElfLibrary.check(hip));
+    List<String> preferred = new ArrayList<>(Host.SYSTEM.inspect(hip).needed());
     String hipFile = hip.toRealPath().getFileName().toString();
     preferred.add(hipFile.replace("amdhip64", "hiprtc"));
     preferred.add(hipFile.replace("amdhip64", "hiprtc-builtins"));
@@ -133,7 +133,13 @@ public record Discovery(
     add(libraries, Role.COMPILER, folder, "hiprtc", preferred, false);
     add(libraries, Role.BUILTINS, folder, "hiprtc-builtins", preferred, false);
     add(libraries, Role.COMGR, folder, "amd_comgr", preferred, mustBeWhole);
-    add(libraries, Role.HSA, folder, "hsa-runtime64", preferred, mustBeWhole && !Host.WINDOWS);
+    add(
+        libraries,
+        Role.HSA,
+        folder,
+        "hsa-runtime64",
+        preferred,
+        mustBeWhole && Host.SYSTEM.isolates());
     for (String needed : preferred) {
       if (needed.startsWith("libhsakmt.")) {
         add(libraries, Role.THUNK, folder, "hsakmt", preferred, false);
@@ -146,7 +152,7 @@ public record Discovery(
 
   private static Installation cuda(LibraryFolder folder, Role role, Path library)
       throws IOException {
-    List<String> preferred = new ArrayList<>(ElfLibrary.check(library));
+    List<String> preferred = new ArrayList<>(Host.SYSTEM.inspect(library).needed());
     Map<Role, Path> libraries = new EnumMap<>(Role.class);
     libraries.put(role, library);
     if (role == Role.COMPILER) {
@@ -168,7 +174,7 @@ public record Discovery(
     String plain = System.mapLibraryName(name);
     Path library = folder.find(name, preferred);
     if (library != null) {
-      preferred.addAll(ElfLibrary.check(library));
+      preferred.addAll(Host.SYSTEM.inspect(library).needed());
       libraries.put(role, library);
     } else if (required) {
       // ld.so would fill the gap from another installation, and mixed versions crash.

@@ -1,5 +1,6 @@
 package dev.rocmloader.core.internal;
 
+import dev.rocmloader.core.internal.OperatingSystem.LibraryFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -15,25 +16,29 @@ final class ElfLibrary {
   private static final int SEGMENT_HEADER = 56;
   private static final int PT_LOAD = 1;
   private static final int PT_DYNAMIC = 2;
+  private static final int PT_GNU_STACK = 0x6474e551;
+  private static final int PF_X = 1;
   private static final int DT_NEEDED = 1;
   private static final int DT_STRTAB = 5;
 
   private ElfLibrary() {}
 
   /**
-   * Returns the names of the libraries that a sound file needs.
+   * Returns what a sound file asks of ld.so.
    *
    * @throws IOException saying what is wrong with the file
    */
-  static List<String> check(Path library) throws IOException {
-    if (Host.WINDOWS) {
-      return List.of();
+  static LibraryFile check(Path library) throws IOException {
+    // Opening a named pipe would wait for ever.
+    if (!library.toFile().isFile()) {
+      throw new IOException(
+          library + (library.toFile().exists() ? " is not a file" : " does not exist"));
     }
     try (RandomAccessFile file = new RandomAccessFile(library.toFile(), "r")) {
-      ByteBuffer header = read(file, 0, 64);
-      if (header.getInt(0) != MAGIC) {
+      if (file.length() >= 4 && read(file, 0, 4).getInt(0) != MAGIC) {
         throw new IOException(library + " is not an ELF library");
       }
+      ByteBuffer header = read(file, 0, 64);
       if (header.get(4) != 2
           || header.getShort(18) != (Host.PROCESSOR.equals("x86_64") ? 62 : 183)) {
         throw new IOException(library + " is not built for " + Host.PROCESSOR);
@@ -41,16 +46,21 @@ final class ElfLibrary {
       int count = Short.toUnsignedInt(header.getShort(56));
       ByteBuffer segments = read(file, header.getLong(32), count * (long) SEGMENT_HEADER);
       ByteBuffer dynamic = ByteBuffer.allocate(0);
+      // On x86-64, ld.so assumes the worst of a file that does not say.
+      boolean executableStack = Host.PROCESSOR.equals("x86_64");
       for (int at = 0; at < segments.limit(); at += SEGMENT_HEADER) {
         long offset = segments.getLong(at + 8);
         long size = segments.getLong(at + 32);
-        if (segments.getInt(at) == PT_LOAD && size != 0 && offset + size > file.length()) {
+        boolean whole = size == 0 || (size > 0 && offset >= 0 && size <= file.length() - offset);
+        if (segments.getInt(at) == PT_LOAD && !whole) {
           throw new EOFException();
         } else if (segments.getInt(at) == PT_DYNAMIC) {
           dynamic = read(file, offset, size);
+        } else if (segments.getInt(at) == PT_GNU_STACK) {
+          executableStack = (segments.getInt(at + 4) & PF_X) != 0;
         }
       }
-      return needed(file, segments, dynamic);
+      return new LibraryFile(needed(file, segments, dynamic), executableStack);
     } catch (EOFException e) {
       throw new IOException(library + " is truncated", e);
     }

@@ -43,7 +43,7 @@ final class FirstLoad {
                 + ").");
       }
     }
-    if (wanted == null && !Host.WINDOWS && shim.process() instanceof LocalProcess) {
+    if (wanted == null && Host.SYSTEM.isolates() && shim.process() instanceof LocalProcess) {
       Log.warn(
           "The GPU runtime is loaded without isolation, because "
               + reason
@@ -58,7 +58,7 @@ final class FirstLoad {
     setup.setPreloads(preloads);
     List<String> needed = new ArrayList<>();
     for (String preload : preloads) {
-      needed.add(Library.checked(Path.of(preload)));
+      needed.add(Library.prepare(shim, Path.of(preload)));
     }
 
     List<String> variables = new ArrayList<>();
@@ -85,7 +85,7 @@ final class FirstLoad {
     // A tracer finds the real functions with RTLD_NEXT, which sees only the root's dependencies.
     if (!preloads.isEmpty()) {
       for (Path library : setup.installation().libraries().values()) {
-        needed.add(library.toString());
+        needed.add(Library.prepare(shim, library));
       }
     }
 

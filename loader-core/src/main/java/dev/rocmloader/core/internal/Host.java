@@ -7,9 +7,11 @@ import java.util.Locale;
 
 /** The operating system and processor that this JVM runs on. */
 public final class Host {
-  private static final String SYSTEM = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
+  private static final String NAME = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
 
-  public static final boolean WINDOWS = SYSTEM.startsWith("windows");
+  public static final boolean WINDOWS = NAME.startsWith("windows");
+
+  static final OperatingSystem SYSTEM = WINDOWS ? new Windows() : new Linux();
 
   /** As GNU tools spell it. */
   static final String PROCESSOR = System.getProperty("os.arch", "").replace("amd64", "x86_64");
@@ -18,7 +20,7 @@ public final class Host {
 
   /** The name of the folder in a jar that has this host's files, such as {@code linux-x86-64}. */
   public static String platformFolder() {
-    return (WINDOWS ? "windows" : SYSTEM) + '-' + PROCESSOR.replace('_', '-');
+    return (WINDOWS ? "windows" : NAME) + '-' + PROCESSOR.replace('_', '-');
   }
 
   static byte[] nativeImage(String file) {

@@ -5,39 +5,68 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import com.sun.jna.SymbolProvider;
+import dev.rocmloader.core.UnavailableException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
 /** The backend for JDK 17 to 21. */
 final class JnaFfi implements Ffi {
+  private static final String JNA_FOLDER = "jna.tmpdir";
+  private static final String NO_UNPACK = "jna.nounpack";
+
   private volatile boolean attached;
 
   private JnaFfi() {}
 
   static Ffi create() {
-    // JNA unpacks a library of its own, and offers no other way to say where.
-    Path folder = Setting.TMPDIR.path();
-    boolean redirect = folder != null && System.getProperty("jna.tmpdir") == null;
-    if (redirect) {
-      System.setProperty("jna.tmpdir", String.valueOf(folder));
+    if (System.getProperty(JNA_FOLDER) != null) {
+      return started();
+    }
+    // JNA unpacks a library of its own, by default into a folder with a predictable name, which it
+    // leaves behind. It offers no other way than a property to say where.
+    PrivateFolder folder;
+    try {
+      folder = PrivateFolder.create();
+    } catch (UnavailableException noFolder) {
+      return startedWithout(noFolder);
+    }
+    try (folder) {
+      System.setProperty(JNA_FOLDER, folder.path().toString());
+      return started();
+    } finally {
+      System.clearProperty(JNA_FOLDER);
+    }
+  }
+
+  /** JNA needs no folder if the host has started it, or its library is installed. */
+  private static Ffi startedWithout(UnavailableException noFolder) {
+    boolean unpacks = System.getProperty(NO_UNPACK) == null;
+    if (unpacks) {
+      System.setProperty(NO_UNPACK, "true");
     }
     try {
-      Ffi ffi = new JnaFfi();
-      ffi.addressOf(ByteBuffer.allocateDirect(1)); // Starts JNA now, where a failure is explained.
-      return ffi;
+      return started();
+    } catch (LinkageError e) {
+      throw new UnavailableException(
+          "Before JDK 22, JNA must load its library from a file. " + noFolder.getMessage(), e);
     } finally {
-      if (redirect) {
-        System.clearProperty("jna.tmpdir");
+      if (unpacks) {
+        System.clearProperty(NO_UNPACK);
       }
     }
+  }
+
+  private static Ffi started() {
+    Ffi ffi = new JnaFfi();
+    ffi.addressOf(ByteBuffer.allocateDirect(1)); // Starts JNA now, where a failure is explained.
+    return ffi;
   }
 
   @Override

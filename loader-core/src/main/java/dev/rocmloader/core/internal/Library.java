@@ -1,10 +1,12 @@
 package dev.rocmloader.core.internal;
 
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_keep_stack_guards;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_open;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_path;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_symbol;
 
 import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.OperatingSystem.LibraryFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,8 @@ public final class Library {
   private static final int FUNCTION = 0;
   private static final int ANY = 1;
   private static final int ANY_WITH_ERRNO = 2;
+  private static final String CLEAR_THE_FLAG =
+      "ROCm needs no such stack; 'patchelf --clear-execstack FILE' removes the request.";
 
   private final Shim shim;
   private final long handle;
@@ -21,6 +25,10 @@ public final class Library {
   Library(Shim shim, long handle) {
     this.shim = shim;
     this.handle = handle;
+  }
+
+  static Library open(Shim shim, Path file) {
+    return open(shim, prepare(shim, file));
   }
 
   /** Loads by path, or by a name that ld.so searches for. */
@@ -38,22 +46,37 @@ public final class Library {
     return handle == 0 ? null : new Library(shim, handle);
   }
 
-  /** Returns the file's absolute path, if it is safe to hand to ld.so. */
-  static String checked(Path file) {
+  /** Makes it safe to hand a file to ld.so, and returns its absolute path. */
+  static String prepare(Shim shim, Path file) {
+    if (inspect(file).executableStack()
+        && shim.call(rocm_loader_keep_stack_guards) != 0
+        && shim.process() instanceof LocalProcess) {
+      Log.warn(
+          file
+              + " asks for an executable stack, which takes the guard pages from the threads that"
+              + " exist now: a stack overflow in one of them will crash the JVM. "
+              + CLEAR_THE_FLAG);
+    }
+    return file.toAbsolutePath().toString();
+  }
+
+  static LibraryFile inspect(Path file) {
     try {
-      ElfLibrary.check(file);
-      return file.toAbsolutePath().toString();
+      return Host.SYSTEM.inspect(file);
     } catch (IOException e) {
       throw new UnavailableException("Cannot load a library: " + e.getMessage() + ".", e);
     }
   }
 
   static UnavailableException loadFailure(String what, String reason) {
-    String advice =
-        reason.contains("static TLS")
-            ? "\nThe process is short of static TLS. Start the JVM with"
-                + " GLIBC_TUNABLES=glibc.rtld.optional_static_tls=4096."
-            : "";
+    String advice = "";
+    if (reason.contains("static TLS")) {
+      advice =
+          "\nThe process is short of static TLS. Start the JVM with"
+              + " GLIBC_TUNABLES=glibc.rtld.optional_static_tls=4096.";
+    } else if (reason.contains("executable stack")) {
+      advice = "\n" + CLEAR_THE_FLAG;
+    }
     return new UnavailableException("Cannot load " + what + ": " + reason + advice);
   }
 

@@ -30,20 +30,24 @@ final class LibraryFolder {
    * administrator's choice but absent from wheels and runtime packages; the highest version.
    */
   @Nullable Path find(String shortName, List<String> preferred) {
-    String plain = System.mapLibraryName(shortName);
     String best = null;
     for (String name : names) {
-      if (!isVersionOf(name, plain) || !Files.isRegularFile(path.resolve(name))) {
+      if (!Host.SYSTEM.isVersionOf(name, shortName) || !Files.isRegularFile(path.resolve(name))) {
         continue;
       }
       if (preferred.contains(name)) {
         return path.resolve(name);
       }
-      if (best == null || name.equals(plain) || (!best.equals(plain) && compare(name, best) > 0)) {
+      if (best == null || compare(name, best) > 0) {
         best = name;
       }
     }
-    return best == null ? null : path.resolve(best);
+    if (best == null) {
+      return null;
+    }
+    // Only a link counts: a plain file of that name may be a linker script, or an older DLL.
+    Path link = path.resolve(System.mapLibraryName(shortName));
+    return Files.isSymbolicLink(link) && Files.isRegularFile(link) ? link : path.resolve(best);
   }
 
   /** The subfolders whose names start with a prefix, highest version first. */
@@ -59,16 +63,6 @@ final class LibraryFolder {
       }
     }
     return found;
-  }
-
-  static boolean isVersionOf(String name, String plain) {
-    return name.startsWith(plain)
-        && (name.length() == plain.length()
-            || (name.length() > plain.length() + 1
-                && name.charAt(plain.length()) == '.'
-                && Character.isDigit(name.charAt(plain.length() + 1))
-                && !name.endsWith(".debug")
-                && !name.endsWith(".py")));
   }
 
   /** Orders by the numbers in the names, so that 10 follows 9. */

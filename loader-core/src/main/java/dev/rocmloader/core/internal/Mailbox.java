@@ -2,6 +2,7 @@ package dev.rocmloader.core.internal;
 
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_answer;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_deliver;
+import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_discard;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_new_letter;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_new_mailbox;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_receive;
@@ -78,8 +79,8 @@ public final class Mailbox {
     holder.start();
     while (shim.call(rocm_loader_receive, own, 10, new Cell()) == 0) {
       if (returned.isDone()) {
-        SystemCalls.call("free", letter);
-        SystemCalls.call("free", own);
+        shim.call(rocm_loader_discard, letter);
+        shim.call(rocm_loader_discard, own);
         throw new IllegalArgumentException(
             "The memory belongs to a closed or confined arena. Use a shared, automatic or global"
                 + " one.",
@@ -89,7 +90,7 @@ public final class Mailbox {
     return () -> {
       shim.call(rocm_loader_answer, letter);
       returned.join();
-      SystemCalls.call("free", own);
+      shim.call(rocm_loader_discard, own);
     };
   }
 

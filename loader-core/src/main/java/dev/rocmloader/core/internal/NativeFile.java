@@ -1,9 +1,7 @@
 package dev.rocmloader.core.internal;
 
 import dev.rocmloader.core.UnavailableException;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +20,9 @@ final class NativeFile implements AutoCloseable {
 
   private final String path;
   private final int descriptor;
-  private final @Nullable Path onDisk;
+  private final @Nullable PrivateFolder onDisk;
 
-  private NativeFile(String path, int descriptor, @Nullable Path onDisk) {
+  private NativeFile(String path, int descriptor, @Nullable PrivateFolder onDisk) {
     this.path = path;
     this.descriptor = descriptor;
     this.onDisk = onDisk;
@@ -47,12 +45,7 @@ final class NativeFile implements AutoCloseable {
    */
   void unlink() {
     if (onDisk != null) {
-      try {
-        Files.deleteIfExists(onDisk);
-        Files.deleteIfExists(onDisk.resolveSibling(""));
-      } catch (IOException e) {
-        Log.debug("Cannot remove " + onDisk, e);
-      }
+      onDisk.close();
     }
   }
 
@@ -77,8 +70,9 @@ final class NativeFile implements AutoCloseable {
       // those of other loaders, whose closed descriptors ld.so still remembers.
       Path self = Files.readSymbolicLink(Path.of("/proc/self"));
       String path = "/proc/" + self + "/./fd/" + descriptor;
-      write(path, image);
-      if (isExecutable(path)) {
+      // Through the descriptor: a second one, caught by another thread's fork, would block exec.
+      if (SystemCalls.call("write", descriptor, image, image.length) == image.length
+          && isExecutable(path)) {
         return new NativeFile(path, descriptor, null);
       }
     } catch (IOException e) {
@@ -89,40 +83,16 @@ final class NativeFile implements AutoCloseable {
   }
 
   private static NativeFile onDisk(String name, byte[] image) {
-    Path parent = Setting.TMPDIR.path();
-    if (parent == null) {
-      parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-    }
-    NativeFile file = null;
     try {
-      // The folder has a random name, and only its owner may enter it.
-      Path path = Files.createTempDirectory(parent, "rocm-loader-").resolve(name);
-      file = new NativeFile(path.toString(), -1, path);
-      write(file.path, image);
-      if (!path.toFile().setExecutable(true) || !isExecutable(file.path)) {
-        throw new IOException("it is mounted noexec");
-      }
-      return file;
-    } catch (IOException e) {
-      if (file != null) {
-        file.close();
-      }
+      PrivateFolder folder = PrivateFolder.create();
+      return new NativeFile(folder.write(name, image).toString(), -1, folder);
+    } catch (UnavailableException e) {
       throw new UnavailableException(
           "Cannot load "
               + name
-              + " from memory (memfd_create and /proc), nor unpack it in "
-              + parent
-              + ": "
-              + e
-              + ". Name a writable folder that allows execution in the setting rocm.loader.tmpdir"
-              + " (ROCM_LOADER_TMPDIR).",
+              + " from memory, which takes memfd_create and /proc. "
+              + e.getMessage(),
           e);
-    }
-  }
-
-  private static void write(String path, byte[] image) throws IOException {
-    try (OutputStream out = new FileOutputStream(path)) {
-      out.write(image);
     }
   }
 

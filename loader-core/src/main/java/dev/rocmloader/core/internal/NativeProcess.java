@@ -10,7 +10,7 @@ public interface NativeProcess {
    */
   long call(long function, Object... arguments);
 
-  /** The address of {@code dlopen}, {@code dlsym} or {@code dlerror}. */
+  /** The address of {@code dlopen}, {@code dlsym} or {@code dlerror}, or of their Windows kin. */
   long loaderFunction(String name);
 
   /** Makes an image loadable, for as long as this process may need it, and returns its path. */

@@ -2,8 +2,11 @@ package dev.rocmloader.core.internal;
 
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.SearchPath.Place;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +85,7 @@ public final class NativeRuntime {
     if (setup.adopted() == 0) {
       try {
         for (Path library : setup.installation().libraries().values()) {
-          Library.open(shim, library.toString());
+          Library.open(shim, library);
         }
       } catch (UnavailableException e) {
         throw Discovery.search(Platform.AMD)
@@ -133,7 +136,7 @@ public final class NativeRuntime {
     if (role == Role.COMPILER && has(Role.BUILTINS)) {
       library(Role.BUILTINS);
     }
-    return Library.open(shim, file.toString());
+    return Library.open(shim, file);
   }
 
   private String missing(Role role) {
@@ -153,7 +156,20 @@ public final class NativeRuntime {
   }
 
   public Library open(Path file) {
-    return Library.open(shim, Library.checked(file));
+    String hip = Host.SYSTEM.runtimePrefix(Platform.AMD);
+    for (String needed : Library.inspect(file).needed()) {
+      // ld.so would bring in a second HIP, which would see no device.
+      if (needed.startsWith(hip) && Library.ifLoaded(shim, needed) == null) {
+        throw new UnavailableException(
+            file
+                + " is built for "
+                + needed
+                + ", but this process has "
+                + setup
+                + ". Use a library and an installation of the same ROCm version.");
+      }
+    }
+    return Library.open(shim, file);
   }
 
   public Library open(String name) {
@@ -163,24 +179,32 @@ public final class NativeRuntime {
     if (name.contains("/") || name.contains(File.separator)) {
       return open(Path.of(name));
     }
-    boolean isFileName = name.contains(".so") || name.endsWith(".dll");
-    String plain = isFileName ? name : System.mapLibraryName(name);
+    if (name.equals("hiprtc") && setup.platform() == Platform.AMD) {
+      return library(Role.COMPILER);
+    }
     for (Map.Entry<Role, Path> own : setup.installation().libraries().entrySet()) {
-      if (LibraryFolder.isVersionOf(own.getValue().getFileName().toString(), plain)) {
+      String file = own.getValue().getFileName().toString();
+      if (file.equals(name) || Host.SYSTEM.isVersionOf(file, name)) {
         return library(own.getKey());
       }
     }
-    Path file =
-        isFileName ? setup.folder().resolve(name) : new LibraryFolder(setup.folder()).find(name);
-    if (file != null && file.toFile().isFile()) {
-      return open(file);
+    boolean isFileName = name.contains(".so") || name.endsWith(".dll");
+    List<Path> folders = new ArrayList<>(List.of(setup.folder()));
+    for (Place place : SearchPath.ofSystem()) {
+      folders.addAll(place.libraryFolders());
     }
-    try {
-      return Library.open(shim, plain);
-    } catch (UnavailableException e) {
-      throw new UnavailableException(
-          "\"" + name + "\" is not in " + setup.folder() + ". " + e.getMessage(), e);
+    for (Path folder : folders) {
+      Path file = isFileName ? folder.resolve(name) : new LibraryFolder(folder).find(name);
+      if (file != null && file.toFile().isFile()) {
+        return open(file);
+      }
     }
+    throw new UnavailableException(
+        "There is no library \""
+            + name
+            + "\" in "
+            + setup.folder()
+            + " or the system's folders. Install it, or open it by its path.");
   }
 
   /** On a thread of its own: a load must stay on one OS thread, and LLVM wants a large stack. */

@@ -47,13 +47,20 @@ public final class Probe implements NativeProcess {
   }
 
   /**
-   * Loads the runtime in a new probe, as the settings say, and runs a query on it.
+   * Loads the runtime in a new probe, as the settings say, and runs a query on it. Windows has no
+   * probe, so there the query runs in this process, with no time limit.
    *
    * @param variables added to the probe's environment
    * @throws UnavailableException if there is no runtime, or the probe crashes or runs out of time
    */
   public static <T> T query(
       Duration limit, Map<String, String> variables, Function<NativeRuntime, T> query) {
+    if (!Host.SYSTEM.isolates()) {
+      if (!variables.isEmpty()) {
+        throw new UnavailableException("This system has no probe to give " + variables + " to.");
+      }
+      return query.apply(NativeRuntime.get());
+    }
     Probe probe = new Probe(limit, variables);
     // A process stuck in the kernel survives being killed, so its pipe is read on another thread.
     FutureTask<T> task = new FutureTask<>(() -> query.apply(probe.start()));

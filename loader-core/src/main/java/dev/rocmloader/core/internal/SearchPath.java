@@ -10,17 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The places where an installation may be, in the order that they are tried. */
 final class SearchPath {
   /** A root or a library folder, and how we came to look there. */
   record Place(String origin, Path path) {
     List<Path> libraryFolders() {
-      return List.of(
-          path.resolve("lib"),
-          path.resolve("lib64"),
-          path.resolve("lib/" + Host.PROCESSOR + "-linux-gnu"),
-          path);
+      return Host.SYSTEM.libraryFolders(path);
     }
   }
 
@@ -29,31 +26,53 @@ final class SearchPath {
   private final List<Place> places = new ArrayList<>();
 
   private SearchPath(Map<String, String> environment, Path root) {
-    this.environment = environment;
+    // Windows spells a variable's name in any case.
+    this.environment =
+        Host.WINDOWS ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new TreeMap<>();
+    this.environment.putAll(environment);
     this.root = root;
   }
 
   static List<Place> of(Platform platform, Map<String, String> environment, Path root) {
     SearchPath search = new SearchPath(environment, root);
-    if (platform == Platform.AMD) {
-      search.variables("ROCM_PATH", "HIP_PATH", "ROCM_HOME", "CONDA_PREFIX", "LD_LIBRARY_PATH");
-      search.add("default", root.resolve("opt/rocm"));
-      search.add("default", root.resolve("opt/rocm/core"));
-      search.versions(root.resolve("opt/rocm"), "core-");
-      search.versions(root.resolve("opt"), "rocm-");
-      search.system();
-      search.wheels("", "_rocm_sdk_core");
-    } else {
-      search.variables("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX", "LD_LIBRARY_PATH");
-      search.add("default", root.resolve("usr/local/cuda"));
-      search.versions(root.resolve("usr/local"), "cuda-");
-      search.system();
-      search.wheels("nvidia", "cu");
-    }
+    Host.SYSTEM.addPlaces(search, platform);
     return search.places;
   }
 
-  private void variables(String... names) {
+  /** The places for a library that is no part of an installation. */
+  static List<Place> ofSystem() {
+    SearchPath search = new SearchPath(System.getenv(), Path.of("/"));
+    Host.SYSTEM.addSystemPlaces(search);
+    return search.places;
+  }
+
+  void folder(String belowRoot) {
+    add("default", root.resolve(belowRoot));
+  }
+
+  void under(String variable, String folder) {
+    for (Path path : paths(variable)) {
+      add("system", path.resolve(folder));
+    }
+  }
+
+  void versions(String belowRoot, String prefix) {
+    versions(root.resolve(belowRoot), prefix);
+  }
+
+  private void versions(Path parent, String prefix) {
+    for (Path path : new LibraryFolder(parent).folders(prefix)) {
+      add("default", path);
+    }
+  }
+
+  void versionsUnder(String variable, String folder) {
+    for (Path path : paths(variable)) {
+      versions(path.resolve(folder), "");
+    }
+  }
+
+  void variables(String... names) {
     for (String name : names) {
       for (Path path : paths(name)) {
         add(name, path);
@@ -79,13 +98,7 @@ final class SearchPath {
     return paths;
   }
 
-  private void versions(Path parent, String prefix) {
-    for (Path path : new LibraryFolder(parent).folders(prefix)) {
-      add("default", path);
-    }
-  }
-
-  private void system() {
+  void system() {
     add("system", root.resolve("usr"));
     add("system", root.resolve("usr/local"));
     File[] lists = root.resolve("etc/ld.so.conf.d").toFile().listFiles();
@@ -107,7 +120,7 @@ final class SearchPath {
     }
   }
 
-  private void wheels(String parent, String prefix) {
+  void wheels(String parent, String prefix) {
     List<Path> pythons = paths("VIRTUAL_ENV");
     pythons.addAll(paths("CONDA_PREFIX"));
     for (Path home : paths("HOME")) {

@@ -12,20 +12,13 @@ public final class Shim {
   /** The size of a text that the shim fills. */
   static final int TEXT = 4096;
 
-  private static final String SONAME = "librocm-loader-shim.so";
-  private static final int RTLD_NOW = 2;
-  private static final int RTLD_NOLOAD = 4;
-  private static final int RTLD_GLOBAL = 0x100;
-
   private final NativeProcess process;
-  private final long dlsym;
   private final long handle;
   private final Map<ShimFunction, Long> addresses = new ConcurrentHashMap<>();
 
   Shim(NativeProcess process) {
     this.process = process;
-    dlsym = process.loaderFunction("dlsym");
-    handle = findOrLoad();
+    handle = Host.SYSTEM.findOrLoadShim(process);
     int version = (int) call(ShimFunction.rocm_loader_version);
     if (version < VERSION) {
       throw new UnavailableException(
@@ -37,34 +30,6 @@ public final class Shim {
     }
   }
 
-  private long findOrLoad() {
-    long dlopen = process.loaderFunction("dlopen");
-    long dlerror = process.loaderFunction("dlerror");
-    long found = process.call(dlopen, SONAME, RTLD_NOW | RTLD_NOLOAD);
-    if (found != 0) {
-      return found;
-    }
-    // musl does not know libraries by SONAME, so there the shim is found in the global scope.
-    long global = process.call(dlopen, 0, RTLD_NOW);
-    if (process.call(dlsym, global, ShimFunction.rocm_loader_version.name()) != 0) {
-      return global;
-    }
-    String path = process.store(SONAME, Host.nativeImage(SONAME));
-    long loaded = process.call(dlopen, path, RTLD_NOW);
-    if (loaded == 0) {
-      Cell reason = new Cell(TEXT);
-      long text = process.call(dlerror);
-      if (text != 0) {
-        process.call(process.call(dlsym, global, "strncpy"), reason, text, TEXT - 1);
-      }
-      throw new UnavailableException("The native shim did not load: " + reason.asText());
-    }
-    if (process.call(dlopen, SONAME, RTLD_NOW | RTLD_NOLOAD) == 0) {
-      process.call(dlopen, path, RTLD_NOW | RTLD_GLOBAL);
-    }
-    return loaded;
-  }
-
   NativeProcess process() {
     return process;
   }
@@ -72,9 +37,9 @@ public final class Shim {
   public long address(ShimFunction function) {
     Long address = addresses.get(function);
     if (address == null) {
-      address = process.call(dlsym, handle, function.name());
+      address = Host.SYSTEM.symbol(process, handle, function.name());
       if (address == 0) {
-        throw new UnavailableException("The loaded " + SONAME + " lacks " + function + ".");
+        throw new UnavailableException("The loaded native shim lacks " + function + ".");
       }
       addresses.put(function, address);
     }

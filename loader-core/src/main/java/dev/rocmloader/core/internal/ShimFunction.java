@@ -11,6 +11,7 @@ public enum ShimFunction implements CFunction {
   rocm_loader_create_namespace("i(pp)"),
   rocm_loader_open("p(pip)"),
   rocm_loader_path("i(pp)"),
+  rocm_loader_keep_stack_guards("i()"),
   rocm_loader_find_runtime("i(pip)"),
   rocm_loader_is_private("i(p)"),
   rocm_loader_adopt("i(p)"),
@@ -23,7 +24,8 @@ public enum ShimFunction implements CFunction {
   rocm_loader_new_letter("p(pi)"),
   rocm_loader_deliver("v(pip)"),
   rocm_loader_receive("p(pip)"),
-  rocm_loader_answer("v(p)");
+  rocm_loader_answer("v(p)"),
+  rocm_loader_discard("v(p)");
 
   private final String signature;
 

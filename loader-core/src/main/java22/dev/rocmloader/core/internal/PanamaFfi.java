@@ -8,6 +8,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,6 +32,11 @@ final class PanamaFfi implements Ffi {
   @Override
   public long systemSymbol(String name) {
     Optional<MemorySegment> symbol = LINKER.defaultLookup().find(name);
+    for (String library : Host.SYSTEM.loaderLibraries()) {
+      if (symbol.isEmpty()) {
+        symbol = SymbolLookup.libraryLookup(library, Arena.global()).find(name);
+      }
+    }
     return symbol.isPresent() ? symbol.get().address() : 0;
   }
 
