@@ -6,7 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Describes kernels that no note covers, from the 64 bytes at each symbol {@code NAME.kd}. */
@@ -41,6 +43,7 @@ final class KernelDescriptors {
     Region strings = elf.contents(elf.section(sections, table.link()));
     byte[] names = strings.read("the symbol names").array();
     Set<String> described = new HashSet<>(describedSymbols);
+    TreeMap<Long, Elf.Section> byAddress = mappedSections();
     long budget = Math.min(Limits.tableBytes(), Limits.OVERLAP * elf.file.size());
     for (int at : candidates) {
       int start = symbols.getInt(at);
@@ -57,12 +60,29 @@ final class KernelDescriptors {
       }
       String symbol = new String(names, start, end - start, UTF_8);
       if (symbol.endsWith(SUFFIX) && described.add(symbol)) {
-        Elf.Section section = elf.section(sections, symbols.getShort(at + 6) & 0xffff);
-        long offset = symbols.getLong(at + 8) - section.address();
+        long value = symbols.getLong(at + 8);
+        // Removing the note renumbers the sections but not the dynamic symbols, so go by address.
+        Map.Entry<Long, Elf.Section> mapped = byAddress.floorEntry(value);
+        Elf.Section section =
+            mapped != null
+                ? mapped.getValue()
+                : elf.section(sections, symbols.getShort(at + 6) & 0xffff);
+        long offset = value - section.address();
         Region descriptor = elf.contents(section).slice(offset, SIZE, "a kernel descriptor");
         kernels.add(decode(symbol.substring(0, symbol.length() - SUFFIX.length()), descriptor));
       }
     }
+  }
+
+  /** None in a relocatable object, whose sections have no addresses yet. */
+  private TreeMap<Long, Elf.Section> mappedSections() {
+    TreeMap<Long, Elf.Section> byAddress = new TreeMap<>();
+    for (Elf.Section section : sections) {
+      if (section.address() != 0 && section.size() != 0 && section.isInFile()) {
+        byAddress.put(section.address(), section);
+      }
+    }
+    return byAddress;
   }
 
   private Elf.@Nullable Section symbolTable() {

@@ -1,0 +1,123 @@
+package dev.rocmloader.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TargetIdTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      gfx942                                       | gfx942
+      '  GFX90A:XNACK- '                           | gfx90a:xnack-
+      gfx942:xnack-:sramecc+                       | gfx942:sramecc+:xnack-
+      amdgcn-amd-amdhsa:gfx942                     | gfx942
+      amdgcn-amd-amdhsa--gfx942:sramecc-           | gfx942:sramecc-
+      amdgcn-amd-amdhsa-unknown-gfx1100            | gfx1100
+      amdgcn-amd-amdhsa--gfx10-3-generic           | gfx10-3-generic
+      gfx9-4-generic:xnack+                        | gfx9-4-generic:xnack+
+      SM_90                                        | sm_90
+      nvptx64-nvidia-cuda--sm_100f                 | sm_100f
+      sm_130a                                      | sm_130a
+      """)
+  void everySpellingPrintsCanonically(String text, String canonical) {
+    assertThat(TargetId.parse(text))
+        .hasToString(canonical)
+        .isEqualTo(TargetId.parse(canonical))
+        .hasSameHashCodeAs(TargetId.parse(canonical));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      gfx924                | Did you mean gfx942?
+      gxf1100               | Did you mean gfx1100?
+      gfx943                | Did you mean gfx942?
+      942                   | Did you mean gfx942?
+      gfx11generic          | Did you mean gfx11-generic?
+      sm90                  | Did you mean sm_90?
+      pentium               | such as gfx942
+      ''                    | names no chip
+      gfx1100:xnack+        | gfx1100 has no xnack
+      gfx900:sramecc-       | gfx900 has no sramecc
+      gfx942:xnack          | needs a sign
+      gfx942:xnack+:xnack-  | set twice
+      gfx942:wave64+        | is not a feature
+      gfx942:               | is not a feature
+      sm_90:xnack+          | no features
+      """)
+  void aMistakeIsQuotedWithItsRemedy(String text, String remedy) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> TargetId.parse(text))
+        .withMessageContaining('"' + text + '"')
+        .withMessageContaining(remedy);
+  }
+
+  @Test
+  void aRuntimeMayReportWhatTheTableLacks() {
+    assertThat(TargetId.parseLenient("gfx1310:xnack-:novel+")).hasToString("gfx1310:xnack-");
+    assertThat(TargetId.parseLenient("gfx13-1-generic").isGeneric()).isTrue();
+    assertThatIllegalArgumentException().isThrownBy(() -> TargetId.parseLenient("gfx"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gfx90a, gfx90a:sramecc+:xnack-, true",
+    "gfx90a:xnack+, gfx90a, true",
+    "gfx90a:xnack+, gfx90a:xnack-, false",
+    "gfx90a:sramecc-, gfx90a:sramecc+:xnack-, false",
+    "gfx1100, gfx1101, false",
+    "gfx11-generic, gfx1151, true",
+    "gfx11-generic, gfx1154, true",
+    "gfx11-generic, gfx1170, false",
+    "gfx1100, gfx11-generic, false",
+    "gfx9-generic, gfx90c, true",
+    "gfx9-generic, gfx90a, false",
+    "gfx9-4-generic:xnack+, gfx950:xnack-, false",
+    "gfx12-generic, gfx1250, false",
+    "gfx12-generic, gfx1300, false",
+    "sm_80, sm_86, true",
+    "sm_86, sm_80, false",
+    "sm_80, sm_90, false",
+    "sm_90a, sm_90, true",
+    "sm_100a, sm_103, false",
+    "sm_100f, sm_103, true",
+    "sm_90, gfx90a, false"
+  })
+  void codeRunsOnItsChipOrFamilyUnlessAFeatureConflicts(String code, String device, boolean runs) {
+    assertThat(TargetId.parse(code).runsOn(TargetId.parseLenient(device))).isEqualTo(runs);
+  }
+
+  @Test
+  void anyTextEitherRoundTripsOrIsRefused() {
+    String[] pieces = {
+      "gfx", "sm_", "9", "0", "42", "a", "f", "-", "-generic", ":", "xnack+", " ", "11"
+    };
+    Random random = new Random(1);
+    int accepted = 0;
+    for (int i = 0; i < 20_000; i++) {
+      StringBuilder text = new StringBuilder(pieces[random.nextInt(2)]);
+      random.ints(random.nextInt(5), 0, pieces.length).forEach(n -> text.append(pieces[n]));
+      TargetId id;
+      try {
+        id = TargetId.parseLenient(text.toString());
+      } catch (IllegalArgumentException e) {
+        assertThat(e).hasMessageStartingWith("Invalid target");
+        continue;
+      }
+      accepted++;
+      assertThat(TargetId.parseLenient(id.toString())).isEqualTo(id);
+      assertThat(id.runsOn(id)).isTrue();
+      assertThat(ArchInfo.of(id).waveSize()).isIn(32, 64);
+    }
+    assertThat(accepted).isGreaterThan(100);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.rocmloader.tests.binaries;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmloader.target.BinaryFormatException;
+import dev.rocmloader.target.Bundles;
+import dev.rocmloader.target.GpuBinary;
+import dev.rocmloader.target.Image;
+import dev.rocmloader.target.TargetId;
+import dev.rocmloader.tests.harness.Command;
+import dev.rocmloader.tests.harness.Jdk;
+import dev.rocmloader.tests.harness.Jvm;
+import dev.rocmloader.tests.harness.Needs;
+import dev.rocmloader.tests.harness.Outcome;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Files far larger than the heap, each read in a JVM of its own. */
+class ScaleTest {
+  private static final String ID = "hipv4-amdgcn-amd-amdhsa--gfx1100";
+
+  @TempDir Path folder;
+
+  /** Prints each image's size and kernel count, then tries to load the first into an array. */
+  public static final class Reader {
+    public static void main(String[] arguments) throws IOException {
+      try (GpuBinary binary = GpuBinary.open(Path.of(arguments[0]))) {
+        for (Image image : binary.images()) {
+          System.out.println(image.size() + " " + image.kernels().size());
+        }
+        binary.images().get(0).bytes();
+      } catch (BinaryFormatException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
+  private List<String> read(Path file) {
+    Outcome outcome =
+        Jvm.on(Jdk.PANAMA)
+            .option("-Xmx24m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + folder)
+            .run(Reader.class, file)
+            .succeeded();
+    assertThat(outcome.err()).isEmpty();
+    return outcome.out().lines().toList();
+  }
+
+  @Test
+  void offsetsAndSizesAbove4GibWork() throws IOException {
+    byte[] code = Llvm.read(Fixtures.codeObject("gfx1100", 5));
+    long huge = 5L << 30;
+    ByteBuffer header = ByteBuffer.allocate(4096).order(ByteOrder.LITTLE_ENDIAN);
+    header.put("__CLANG_OFFLOAD_BUNDLE__".getBytes(US_ASCII)).putLong(2);
+    header.putLong(4096).putLong(huge).putLong(ID.length()).put(ID.getBytes(US_ASCII));
+    header
+        .putLong(4096 + huge)
+        .putLong(code.length)
+        .putLong(ID.length())
+        .put(ID.getBytes(US_ASCII));
+    Path file = folder.resolve("sparse");
+    try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+      out.write(header.array());
+      out.write(code);
+      out.seek(4096 + huge);
+      out.write(code);
+    }
+    List<String> lines = read(file);
+    assertThat(lines).startsWith(huge + " 3", code.length + " 3");
+    assertThat(lines.get(2)).contains("does not fit in an array", "writeTo");
+  }
+
+  @Test
+  void aCompressedBundleLargerThanTheHeapIsReadAndLeavesNoFile() throws IOException {
+    byte[] code = Llvm.read(Fixtures.codeObject("gfx1100", 5));
+    byte[] bundle =
+        Bundles.compressedBundle(
+            Map.of(TargetId.parse("gfx1100"), code, TargetId.parse("gfx942"), new byte[40 << 20]));
+    Path file = Files.write(folder.resolve("bundle"), bundle);
+    assertThat(read(file)).containsExactly(code.length + " 3", (40 << 20) + " 0");
+    assertThat(folder.toFile().list()).containsExactly("bundle");
+  }
+
+  @Test
+  void moreImagesThanTheHeapCanListAreRefused() throws IOException {
+    byte[] one = Bundles.offloadBinary(Map.of(TargetId.parse("gfx942"), new byte[] {1}));
+    ByteBuffer many = ByteBuffer.allocate(one.length * 200_000);
+    while (many.hasRemaining()) {
+      many.put(one);
+    }
+    assertThat(read(Files.write(folder.resolve("many"), many.array())))
+        .singleElement()
+        .asString()
+        .contains("limit", "-Xmx");
+  }
+
+  @Test
+  void zstdLoadsOnlyForZstdDataAndSilentlyOnTheModulePath() {
+    String modules =
+        Jvm.testClassPath().stream()
+            .filter(entry -> entry.matches(".*(loader-target|zstd-jni)[^/]*\\.jar"))
+            .collect(Collectors.joining(File.pathSeparator));
+    List<String> java =
+        List.of(
+            Jdk.PANAMA.home().resolve("bin/java").toString(),
+            "-p",
+            modules,
+            "--add-modules=dev.rocmloader.target",
+            "-cp",
+            Needs.ROOT.resolve("src/test/target/test-classes").toString());
+    Map<Path, String> access =
+        Map.of(
+            Fixtures.compressedVersion1(true), "-ea",
+            Fixtures.compressed(22), "--enable-native-access=com.github.luben.zstd_jni");
+    access.forEach(
+        (file, option) -> {
+          Outcome outcome =
+              Command.run(
+                      Stream.concat(java.stream(), Stream.of(option, Reader.class.getName(), file))
+                          .toArray())
+                  .succeeded();
+          assertThat(outcome.out().lines()).hasSize(3).allMatch(line -> line.endsWith(" 3"));
+          assertThat(outcome.err()).isEmpty();
+        });
+  }
+}
