@@ -28,7 +28,7 @@ final class Catalog {
           0,
           "listing over "
               + images.size()
-              + " images passes the limit of a fifth of the heap; if the file is sound, raise -Xmx");
+              + " images passes the limit of an eighth of the heap; if the file is sound, raise -Xmx");
     }
     TargetId target = label.equals(TargetId.UNKNOWN) ? Image.ownTarget(contents) : label;
     images.add(new Image(source, images.size(), target, contents, container, location));

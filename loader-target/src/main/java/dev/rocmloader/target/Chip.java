@@ -12,6 +12,7 @@ import static dev.rocmloader.target.Family.RDNA3;
 import static dev.rocmloader.target.Family.RDNA4;
 import static dev.rocmloader.target.Feature.DOT;
 import static dev.rocmloader.target.Feature.FP8_FNUZ;
+import static dev.rocmloader.target.Feature.FP8_OCP;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,18 +58,18 @@ final class Chip {
     new Chip("gfx1151", 0x4a, RDNA3, 0, 1536, 2, 1, 32768, "gfx11-generic"),
     new Chip("gfx1152", 0x55, RDNA3, 0, 1024, 2, 1, 1024, "gfx11-generic"),
     new Chip("gfx1153", 0x58, RDNA3, 0, 1024, 1, 1, 0, "gfx11-generic"),
-    new Chip("gfx1170", 0x5d, RDNA3, 0, 1024, 2, 1, 0, ""),
+    new Chip("gfx1170", 0x5d, RDNA3, 0, 1024, 2, 1, 0, "", FP8_OCP),
     new Chip("gfx1200", 0x48, RDNA4, 0, 1536, 12, 1, 32768, "gfx12-generic"),
     new Chip("gfx1201", 0x4e, RDNA4, 0, 1536, 12, 1, 65536, "gfx12-generic"),
-    new Chip("gfx1250", 0x49, GFX125, 0, 1024, 256, 1, 196608, "gfx12-5-generic"),
-    new Chip("gfx1251", 0x5a, GFX125, 0, 1024, 256, 1, 0, "gfx12-5-generic"),
+    new Chip("gfx1250", 0x49, GFX125, 0, 1024, 256, 8, 196608, "gfx12-5-generic"),
+    new Chip("gfx1251", 0x5a, GFX125, 0, 1024, 256, 8, 0, "gfx12-5-generic"),
     new Chip("gfx9-generic", 0x51, GCN, XNACK, 256, 2, 1, 0, ""),
     new Chip("gfx9-4-generic", 0x5f, CDNA3, BOTH, 512, 20, 8, 0, ""),
     new Chip("gfx10-1-generic", 0x52, RDNA1, XNACK, 1024, 2, 1, 0, ""),
     new Chip("gfx10-3-generic", 0x53, RDNA2, 0, 1024, 1, 1, 0, ""),
     new Chip("gfx11-generic", 0x54, RDNA3, 0, 1024, 1, 1, 0, ""),
     new Chip("gfx12-generic", 0x59, RDNA4, 0, 1536, 12, 1, 0, ""),
-    new Chip("gfx12-5-generic", 0x5b, GFX125, 0, 1024, 256, 1, 0, ""),
+    new Chip("gfx12-5-generic", 0x5b, GFX125, 0, 1024, 256, 8, 0, ""),
   };
 
   final String name;

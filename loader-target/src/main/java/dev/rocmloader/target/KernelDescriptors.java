@@ -17,6 +17,7 @@ final class KernelDescriptors {
 
   private static final int SIZE = 64;
   private static final int SYMBOL_SIZE = 24;
+  private static final int HEAP_PER_KERNEL = 320;
   private static final int SYMBOL_OBJECT = 1;
   private static final int FIRST_RESERVED_SECTION = 0xff00;
 
@@ -54,9 +55,10 @@ final class KernelDescriptors {
       while (end < names.length && names[end] != 0) {
         end++;
       }
-      budget -= end - start + 128;
+      budget -= end - start + HEAP_PER_KERNEL;
       if (budget < 0) {
-        throw strings.fault(start, "the kernel symbols overlap, or need over a fifth of the heap");
+        throw strings.fault(
+            start, "the kernel symbols overlap, or need over an eighth of the heap");
       }
       String symbol = new String(names, start, end - start, UTF_8);
       if (symbol.endsWith(SUFFIX) && described.add(symbol)) {

@@ -17,13 +17,13 @@ final class Limits {
 
   private Limits() {}
 
-  /** All the compressed bundles of a file, decompressed. Real code shrinks 5 to 100 times. */
+  /** All the compressed bundles of a file, decompressed. */
   static long decompressedBytes(long fileSize) {
     return (256L << 20) + 1000 * Math.min(fileSize, 1L << 50);
   }
 
   /** The most heap that one table or note may take; what is parsed from it takes as much again. */
   static long tableBytes() {
-    return Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 5);
+    return Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
   }
 }

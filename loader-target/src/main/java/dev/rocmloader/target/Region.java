@@ -73,7 +73,7 @@ final class Region {
               + size
               + " bytes, over the limit of "
               + Limits.tableBytes()
-              + " (a fifth of the heap, at most 1 GiB); if the file is sound, raise -Xmx");
+              + " (an eighth of the heap, at most 1 GiB); if the file is sound, raise -Xmx");
     }
     return ByteBuffer.wrap(copy((int) size)).order(ByteOrder.LITTLE_ENDIAN);
   }

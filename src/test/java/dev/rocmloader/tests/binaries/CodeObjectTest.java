@@ -187,7 +187,7 @@ class CodeObjectTest {
         extern "C" __global__ void k(int i) {
           __shared__ volatile char fixed[13];
           fixed[i] = 1;
-          ((double *)(lds + 1000))[i] = 1;
+          ((double *)lds)[i] = 1;
         }
         """,
         "-S --cuda-device-only --offload-arch=gfx942",
@@ -195,7 +195,8 @@ class CodeObjectTest {
     String text = new String(Llvm.read(assembly), UTF_8);
     int staticBytes =
         Integer.parseInt(Llvm.findAll("\\.group_segment_fixed_size: (\\d+)", text).get(0));
-    assertThat(Llvm.findAll("ds_write_b64 .* offset:(\\d+)", text))
-        .containsExactly("" + (staticBytes + 1000));
+    // The address of element i is i * 8 plus the start of the array.
+    assertThat(Llvm.findAll("s_lshl3_add_u32 s\\d+, s\\d+, (\\d+)", text))
+        .containsExactly("" + staticBytes);
   }
 }
