@@ -1,0 +1,16 @@
+package dev.rocmloader.hip;
+
+import dev.rocmloader.core.internal.LocalProcess;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Native memory for a launch's arguments. It must stay reachable until the call has returned. */
+final class ArgumentBlock {
+  final ByteBuffer bytes;
+  final long address;
+
+  ArgumentBlock(int size) {
+    bytes = ByteBuffer.allocateDirect(Math.max(size, 1)).order(ByteOrder.nativeOrder());
+    address = LocalProcess.get().addressOf(bytes);
+  }
+}

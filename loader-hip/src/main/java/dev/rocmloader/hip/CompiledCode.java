@@ -1,0 +1,52 @@
+package dev.rocmloader.hip;
+
+import dev.rocmloader.hip.internal.compile.Output;
+import dev.rocmloader.target.Bundles;
+import dev.rocmloader.target.TargetId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What a compilation gave, ready for {@link Device#load(CompiledCode)} or a file. */
+public final class CompiledCode {
+  private final Map<TargetId, Output> outputs;
+  private final byte[] binary;
+
+  CompiledCode(Map<TargetId, Output> outputs) {
+    this.outputs = outputs;
+    Map<TargetId, byte[]> images = new LinkedHashMap<>();
+    outputs.forEach((target, output) -> images.put(target, output.code()));
+    binary = images.size() == 1 ? images.values().iterator().next() : Bundles.bundle(images);
+  }
+
+  /** Returns a code object if there is one target, and otherwise an offload bundle. */
+  public byte[] bytes() {
+    return binary.clone();
+  }
+
+  /** Returns the targets, in the order that they were named. */
+  public List<TargetId> targets() {
+    return List.copyOf(outputs.keySet());
+  }
+
+  /** Returns the compiler's warnings, if it had any. */
+  public String log() {
+    return outputs.values().stream()
+        .map(Output::log)
+        .filter(log -> !log.isEmpty())
+        .distinct()
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** Returns the symbol for each name expression, in the code that such a device would load. */
+  public Map<String, String> loweredNames(TargetId device) {
+    Output best = null;
+    for (Map.Entry<TargetId, Output> each : outputs.entrySet()) {
+      if (each.getKey().runsOn(device) && (best == null || !each.getKey().isGeneric())) {
+        best = each.getValue();
+      }
+    }
+    return best == null ? Map.of() : Map.copyOf(best.loweredNames());
+  }
+}

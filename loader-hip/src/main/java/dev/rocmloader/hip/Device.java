@@ -1,0 +1,205 @@
+package dev.rocmloader.hip;
+
+import dev.rocmloader.core.internal.Cell;
+import dev.rocmloader.core.internal.LocalProcess;
+import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.DeviceFacts;
+import dev.rocmloader.hip.internal.Op;
+import dev.rocmloader.target.TargetId;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A GPU, and the source of its memory, streams and modules. Any thread may use it and them. No call
+ * depends on the thread's current HIP device, or changes it.
+ */
+public final class Device {
+  private final Backend backend;
+  private final DeviceFacts facts;
+  private final DeviceInfo info;
+  private final Object opening = new Object();
+  private volatile @Nullable Session session;
+
+  Device(Backend backend, DeviceFacts facts) {
+    this.backend = backend;
+    this.facts = facts;
+    info = new DeviceInfo(facts);
+  }
+
+  /** Returns the N of {@code native:N}. */
+  public int ordinal() {
+    return info.ordinal();
+  }
+
+  /** Returns what to compile for. */
+  public TargetId target() {
+    return info.target();
+  }
+
+  /** Returns the device's properties. */
+  public DeviceInfo info() {
+    return info;
+  }
+
+  /** Returns how many bytes of the device's memory are free now. */
+  public long freeMemory() {
+    return session().calls.create(Op.MEMORY_INFO, new Cell());
+  }
+
+  /** Loads compiled code. Its kernels can be found by their name expressions too. */
+  public GpuModule load(CompiledCode code) {
+    return new GpuModule(session(), code.bytes(), code.loweredNames(target()));
+  }
+
+  /**
+   * Loads a code object, or the image that fits this device from a bundle or library. On NVIDIA, a
+   * cubin, a fatbin or PTX.
+   *
+   * @throws IllegalArgumentException if the binary is damaged, or has nothing for this device
+   */
+  public GpuModule load(byte[] binary) {
+    return new GpuModule(session(), binary, Map.of());
+  }
+
+  /** Loads a file, as {@link #load(byte[])} does. */
+  public GpuModule load(Path binary) throws IOException {
+    return load(Files.readAllBytes(binary));
+  }
+
+  /** Allocates device memory, with any content. */
+  public DeviceBuffer allocate(long bytes) {
+    return Allocations.onDevice(session(), bytes);
+  }
+
+  /** Allocates page-locked host memory, which the device copies fastest and can address. */
+  public HostBuffer allocatePinned(long bytes) {
+    return Allocations.pinned(session(), bytes);
+  }
+
+  /** Allocates memory that the driver moves between host and device as they use it. */
+  public HostBuffer allocateManaged(long bytes) {
+    return Allocations.managed(session(), bytes);
+  }
+
+  /**
+   * Pins the remaining bytes of a direct buffer. Until the result is closed, the memory is not
+   * collected and its arena cannot be closed.
+   */
+  public HostBuffer register(ByteBuffer direct) {
+    if (!direct.isDirect() || direct.isReadOnly()) {
+      throw new IllegalArgumentException("Only a direct, writable buffer can be registered.");
+    }
+    Session opened = session();
+    ByteBuffer range = direct.slice();
+    return Allocations.registered(
+        opened,
+        range,
+        LocalProcess.get().addressOf(range),
+        range.remaining(),
+        (offset, size) -> range.slice((int) offset, size));
+  }
+
+  /**
+   * Borrows device memory that another library allocated. Closing the result does not free it, and
+   * the owner must not free it before that.
+   *
+   * @throws IllegalArgumentException if the range is not inside one allocation of this device
+   */
+  public DeviceBuffer wrap(long address, long bytes) {
+    return Allocations.borrowed(session(), address, bytes);
+  }
+
+  /** Allocates device memory that holds a copy of the data. */
+  public DeviceBuffer upload(HostData data) {
+    DeviceBuffer buffer = allocate(data.size());
+    try {
+      buffer.upload(data);
+      return buffer;
+    } catch (RuntimeException | Error e) {
+      try (buffer) {
+        throw e;
+      }
+    }
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(byte[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(short[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(int[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(long[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(float[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /** Allocates device memory that holds a copy of the array. */
+  public DeviceBuffer upload(double[] array) {
+    return upload(HostData.of(array));
+  }
+
+  /**
+   * Returns the stream that calls without one use. Its work waits for the earlier work of the
+   * device's other streams, and their later work waits for it.
+   */
+  public GpuStream defaultStream() {
+    return session().defaultStream;
+  }
+
+  /** Creates a stream. */
+  public GpuStream newStream() {
+    return session().newStream();
+  }
+
+  /** Creates an event. */
+  public GpuEvent newEvent() {
+    return new GpuEvent(session());
+  }
+
+  /** Waits for all streams, as {@link GpuStream#synchronize()} does for one. */
+  public void synchronize() {
+    session().synchronize();
+  }
+
+  @Override
+  public String toString() {
+    return info.toString();
+  }
+
+  Backend backend() {
+    return backend;
+  }
+
+  /** Opened on first use: listing devices must not take memory on each of them. */
+  Session session() {
+    Session opened = session;
+    if (opened == null) {
+      synchronized (opening) {
+        opened = session;
+        if (opened == null) {
+          opened = Session.open(this, backend.driver().open(facts));
+          session = opened;
+        }
+      }
+    }
+    return opened;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.rocmloader.hip;
+
+import dev.rocmloader.core.internal.LocalProcess;
+import dev.rocmloader.hip.internal.DeviceCalls;
+import dev.rocmloader.hip.internal.Op;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * A device's pool of pinned chunks, through which Java memory is copied. The driver thus never sees
+ * memory that the collector can move or an arena can free.
+ */
+final class Staging {
+  /** Large enough for DMA at full rate; small enough that copying one does not hold up a GC. */
+  static final int CHUNK = 2 << 20;
+
+  private static final int KEPT = 32;
+
+  /** Pinned memory, with an event that marks the end of its last DMA. */
+  record Chunk(long address, ByteBuffer memory, long event) {
+    ByteBuffer first(int bytes) {
+      return memory.slice(0, bytes).order(ByteOrder.nativeOrder());
+    }
+  }
+
+  private final Session session;
+  private final Deque<Chunk> free = new ConcurrentLinkedDeque<>();
+
+  Staging(Session session) {
+    this.session = session;
+  }
+
+  Chunk take() {
+    Chunk chunk = free.pollFirst();
+    if (chunk != null) {
+      return chunk;
+    }
+    DeviceCalls calls = session.calls;
+    long address = calls.create(Op.ALLOCATE_PINNED, CHUNK, DeviceCalls.PORTABLE_MAPPED);
+    long event = calls.create(Op.EVENT_CREATE, DeviceCalls.NO_TIMING);
+    return new Chunk(address, LocalProcess.get().view(address, CHUNK), event);
+  }
+
+  /** Takes back a chunk that no DMA is using. */
+  void give(Chunk chunk) {
+    free.addFirst(chunk);
+  }
+
+  /** Frees what a large asynchronous copy left over. That waits for the device. */
+  void trim() {
+    for (int surplus = free.size() - KEPT; surplus > 0; surplus--) {
+      Chunk chunk = free.pollLast();
+      if (chunk != null) {
+        session.calls.call(Op.EVENT_DESTROY, chunk.event());
+        session.callWaiting(Op.FREE_PINNED, chunk.address());
+      }
+    }
+  }
+}

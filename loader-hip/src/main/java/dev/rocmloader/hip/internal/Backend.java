@@ -1,0 +1,40 @@
+package dev.rocmloader.hip.internal;
+
+import dev.rocmloader.core.Platform;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.hip.internal.amd.AmdBackend;
+import dev.rocmloader.hip.internal.compile.Compiler;
+import dev.rocmloader.hip.internal.nvidia.NvidiaBackend;
+import dev.rocmloader.target.TargetId;
+import java.util.List;
+
+/** All that differs between the platforms. Nothing outside its two implementations asks which. */
+public interface Backend {
+  static Backend of(Platform platform) {
+    return platform == Platform.AMD ? AmdBackend.INSTANCE : NvidiaBackend.INSTANCE;
+  }
+
+  static Backend of(NativeRuntime runtime) {
+    return of(runtime.setup().platform());
+  }
+
+  /**
+   * Lists the devices of this JVM's runtime or a probe's. The caller stays on one OS thread, which
+   * has a large stack.
+   *
+   * @throws dev.rocmloader.core.UnavailableException saying why, if there is none
+   */
+  List<DeviceFacts> devices(NativeRuntime runtime);
+
+  /** The driver in this JVM. */
+  Driver driver();
+
+  /** The compiler in this JVM. */
+  Compiler compiler();
+
+  /** Refuses a target of the other platform. Loads nothing. */
+  void checkTarget(TargetId target);
+
+  /** Statements that invalidate the instruction cache; empty if the platform has none. */
+  String instructionCacheFlush();
+}

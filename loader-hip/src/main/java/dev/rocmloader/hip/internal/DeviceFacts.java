@@ -1,0 +1,21 @@
+package dev.rocmloader.hip.internal;
+
+import dev.rocmloader.target.ArchInfo;
+
+/**
+ * What a runtime says of a device.
+ *
+ * @param uuid empty if the device has none
+ */
+public record DeviceFacts(
+    int ordinal,
+    String name,
+    ArchInfo arch,
+    String pci,
+    String uuid,
+    long totalMemory,
+    int l2Cache,
+    int clockKhz,
+    boolean integrated,
+    boolean simulated,
+    LaunchLimits limits) {}

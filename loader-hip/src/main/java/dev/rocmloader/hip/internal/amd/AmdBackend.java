@@ -1,0 +1,60 @@
+package dev.rocmloader.hip.internal.amd;
+
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.DeviceFacts;
+import dev.rocmloader.hip.internal.Driver;
+import dev.rocmloader.hip.internal.compile.Compiler;
+import dev.rocmloader.target.TargetId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The AMD platform. */
+public final class AmdBackend implements Backend {
+  public static final Backend INSTANCE = new AmdBackend();
+
+  private @Nullable Driver driver;
+  private @Nullable Compiler compiler;
+
+  private AmdBackend() {}
+
+  @Override
+  public List<DeviceFacts> devices(NativeRuntime runtime) {
+    // Starting HIP may compile its own kernels.
+    synchronized (new Comgr(runtime).lock()) {
+      return new AmdDevices(runtime).list();
+    }
+  }
+
+  @Override
+  public synchronized Driver driver() {
+    if (driver == null) {
+      driver = new HipDriver(NativeRuntime.get());
+    }
+    return driver;
+  }
+
+  @Override
+  public synchronized Compiler compiler() {
+    if (compiler == null) {
+      compiler = new HipCompiler(NativeRuntime.get());
+    }
+    return compiler;
+  }
+
+  @Override
+  public void checkTarget(TargetId target) {
+    if (target.isNvidia()) {
+      throw new IllegalArgumentException(
+          target
+              + " is an NVIDIA target, but this process uses the AMD platform. Set"
+              + " rocm.loader.platform=nvidia.");
+    }
+  }
+
+  @Override
+  public String instructionCacheFlush() {
+    // The no-ops outlast the instructions that were already fetched.
+    return "asm volatile(\"s_icache_inv" + "\\n s_nop 0".repeat(16) + "\");";
+  }
+}

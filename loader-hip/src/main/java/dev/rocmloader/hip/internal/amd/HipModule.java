@@ -1,0 +1,100 @@
+package dev.rocmloader.hip.internal.amd;
+
+import dev.rocmloader.core.internal.LocalProcess;
+import dev.rocmloader.hip.internal.DeviceCalls;
+import dev.rocmloader.hip.internal.KernelFacts;
+import dev.rocmloader.hip.internal.KernelFacts.Kind;
+import dev.rocmloader.hip.internal.KernelFacts.Parameter;
+import dev.rocmloader.hip.internal.LaunchLimits.Extent;
+import dev.rocmloader.hip.internal.LoadedModule;
+import dev.rocmloader.hip.internal.Op;
+import dev.rocmloader.target.GpuBinary;
+import dev.rocmloader.target.Image;
+import dev.rocmloader.target.KernelArgument;
+import dev.rocmloader.target.KernelInfo;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A code object in HIP. Java picks the image: HIP 5 cannot read compressed bundles, and some
+ * versions abort when none fits.
+ */
+final class HipModule implements LoadedModule {
+  /** HIP keeps a pointer to the image, so that must outlive even a module that nobody closes. */
+  private static final Set<HipModule> LOADED = ConcurrentHashMap.newKeySet();
+
+  private final DeviceCalls device;
+  private final Map<String, KernelInfo> kernels = new LinkedHashMap<>();
+  private final ByteBuffer code;
+  private final long handle;
+
+  HipModule(DeviceCalls device, byte[] binary) {
+    this.device = device;
+    try (GpuBinary parsed = GpuBinary.of(binary)) {
+      Image image = parsed.select(device.facts().arch().target());
+      for (KernelInfo kernel : image.kernels()) {
+        kernels.put(kernel.name(), kernel);
+      }
+      byte[] bytes = image.bytes();
+      code = ByteBuffer.allocateDirect(bytes.length).put(bytes);
+    }
+    handle = device.create(Op.MODULE_LOAD, LocalProcess.get().addressOf(code));
+    LOADED.add(this);
+  }
+
+  @Override
+  public long handle() {
+    return handle;
+  }
+
+  @Override
+  public List<String> kernelNames() {
+    return List.copyOf(kernels.keySet());
+  }
+
+  @Override
+  public @Nullable KernelFacts kernel(String name) {
+    KernelInfo info = kernels.get(name);
+    if (info == null) {
+      return null;
+    }
+    if (!info.argumentsKnown()) {
+      throw new IllegalArgumentException(
+          "The kernel " + name + " has no metadata note, so its arguments are unknown.");
+    }
+    List<Parameter> parameters = new ArrayList<>();
+    for (KernelArgument argument : info.arguments()) {
+      if (!argument.hidden()) {
+        Kind kind =
+            switch (argument.kind()) {
+              case BY_VALUE -> Kind.VALUE;
+              case GLOBAL_BUFFER -> Kind.POINTER;
+              default -> Kind.EITHER;
+            };
+        parameters.add(new Parameter(argument.size(), kind, argument.name().orElse(null)));
+      }
+    }
+    List<Integer> block = info.requiredWorkgroupSize();
+    return new KernelFacts(
+        device.create(Op.MODULE_FUNCTION, handle, name),
+        parameters,
+        info.waveSize(),
+        info.maxWorkgroupSize(),
+        block.isEmpty() ? null : new Extent(block.get(0), block.get(1), block.get(2)),
+        info.lds(),
+        info.scratch(),
+        info.vgprs());
+  }
+
+  @Override
+  public void unload() {
+    device.call(Op.MODULE_UNLOAD, handle);
+    LOADED.remove(this);
+  }
+}

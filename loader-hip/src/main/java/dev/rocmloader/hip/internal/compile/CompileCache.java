@@ -1,0 +1,152 @@
+package dev.rocmloader.hip.internal.compile;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.rocmloader.core.internal.Log;
+import dev.rocmloader.core.internal.Setting;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiled code on disk, a file per key. Files appear by an atomic rename and are checked when
+ * read, so processes need no lock. No failure here costs more than time.
+ */
+final class CompileCache {
+  private static final String FORMAT = "v1";
+  private static final long MAX_BYTES = 512L << 20;
+  private static final Pattern OURS = Pattern.compile("[0-9a-f]{64}(\\d+\\.tmp)?");
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rwx------");
+  private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();
+
+  private final Path folder;
+  private final long maxBytes;
+
+  CompileCache(Path parent, long maxBytes) {
+    this.folder = parent.resolve(FORMAT);
+    this.maxBytes = maxBytes;
+  }
+
+  /** The cache that the settings name; null if it is off. */
+  static @Nullable CompileCache open() {
+    String setting = Setting.CACHE.value();
+    if (setting != null && setting.strip().equalsIgnoreCase("off")) {
+      return null;
+    }
+    Path parent = Setting.CACHE.path();
+    if (parent == null) {
+      Path caches = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
+      if (!caches.isAbsolute()) {
+        caches = Path.of(System.getProperty("user.home"), ".cache");
+      }
+      parent = caches.resolve("rocm-loader");
+    }
+    // A user without an account has the home "?", which would land in the working folder.
+    return parent.isAbsolute() ? new CompileCache(parent, MAX_BYTES) : null;
+  }
+
+  @Nullable Output get(byte[] key) {
+    Path file = folder.resolve(HexFormat.of().formatHex(key));
+    try {
+      checkPrivate();
+      Output output =
+          Files.size(file) > maxBytes ? null : CacheEntry.decode(key, Files.readAllBytes(file));
+      file.toFile().setLastModified(System.currentTimeMillis()); // Eviction goes by last use.
+      return output;
+    } catch (NoSuchFileException e) {
+      return null;
+    } catch (IOException e) {
+      warnOnce(e);
+      return null;
+    }
+  }
+
+  void put(byte[] key, Output output) {
+    String name = HexFormat.of().formatHex(key);
+    try {
+      if (isPosix()) {
+        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+      } else {
+        Files.createDirectories(folder);
+      }
+      checkPrivate();
+      Path temporary = Files.createTempFile(folder, name, ".tmp");
+      try {
+        Files.write(temporary, CacheEntry.encode(key, output));
+        Files.move(temporary, folder.resolve(name), ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(temporary);
+      }
+      evict();
+    } catch (IOException e) {
+      warnOnce(e);
+    }
+  }
+
+  /** Whoever can write here chooses the code that runs on the GPU. */
+  private void checkPrivate() throws IOException {
+    if (!isPosix()) {
+      return;
+    }
+    PosixFileAttributes found =
+        Files.readAttributes(folder, PosixFileAttributes.class, NOFOLLOW_LINKS);
+    if (!found.isDirectory() || !OWNER_ONLY.containsAll(found.permissions())) {
+      throw new IOException("it must be a folder with mode 700");
+    }
+    // With that mode only root can get into a folder that is not its own.
+    if ("root".equals(System.getProperty("user.name")) && !found.owner().getName().equals("root")) {
+      throw new IOException("it belongs to " + found.owner().getName());
+    }
+  }
+
+  private void evict() throws IOException {
+    record Stored(File file, long used, long size) {}
+    List<Stored> newestFirst;
+    try (Stream<Path> files = Files.list(folder)) {
+      newestFirst =
+          files
+              .map(Path::toFile)
+              .filter(file -> OURS.matcher(file.getName()).matches())
+              .map(file -> new Stored(file, file.lastModified(), file.length()))
+              .sorted(Comparator.comparingLong(Stored::used).reversed())
+              .toList();
+    }
+    long total = 0;
+    for (Stored stored : newestFirst) {
+      total += stored.size();
+      if (total > maxBytes) {
+        Files.deleteIfExists(stored.file().toPath());
+      }
+    }
+  }
+
+  private boolean isPosix() {
+    return folder.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private void warnOnce(IOException cause) {
+    if (WARNED.add(folder)) {
+      Log.warn(
+          "Compiling without the cache in "
+              + folder
+              + " ("
+              + cause
+              + "). Set rocm.loader.cache to another folder, or to off.");
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.rocmloader.hip.internal.compile;
+
+import dev.rocmloader.core.internal.Failures;
+import dev.rocmloader.core.internal.LargeStack;
+import dev.rocmloader.core.internal.Machine;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.Workers;
+import dev.rocmloader.target.ArchInfo;
+import dev.rocmloader.target.TargetId;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+
+/** Takes a source to a code object for each target: from the cache, or else from the compiler. */
+public final class Pipeline {
+  /** A compile takes a core and hundreds of megabytes, however many threads ask. */
+  private static final Semaphore CORES =
+      new Semaphore(Runtime.getRuntime().availableProcessors(), true);
+
+  private Pipeline() {}
+
+  /** Compiles for each target with its options. The result is in the same order. */
+  public static Map<TargetId, Output> run(Source source, Map<TargetId, List<String>> targets) {
+    Backend backend = Backend.of(Machine.platform());
+    targets.keySet().forEach(backend::checkTarget);
+    Map<TargetId, CompletableFuture<Output>> jobs = new LinkedHashMap<>();
+    targets.forEach(
+        (target, options) ->
+            jobs.put(
+                target,
+                CompletableFuture.supplyAsync(
+                    () -> one(source, target, options),
+                    targets.size() == 1 ? Runnable::run : Workers.POOL)));
+    try {
+      CompletableFuture.allOf(jobs.values().toArray(new CompletableFuture<?>[0])).join();
+    } catch (CompletionException e) {
+      throw Failures.unchecked(e.getCause() != null ? e.getCause() : e);
+    }
+    Map<TargetId, Output> outputs = new LinkedHashMap<>();
+    jobs.forEach((target, job) -> outputs.put(target, job.join()));
+    return outputs;
+  }
+
+  private static Output one(Source source, TargetId target, List<String> words) {
+    Options options = new Options(words);
+    Includes includes = new Includes(source.headers(), options.folders);
+    int wave = options.passed.contains("-mwavefrontsize64") ? 64 : ArchInfo.of(target).waveSize();
+    String macros = "#define ROCM_LOADER_WAVE_SIZE " + wave + '\n' + options.macros;
+    String text =
+        includes.rewrite("<options>", macros, null)
+            + includes.rewrite(source.name(), source.text(), source.folder());
+    Map<String, String> headers = new LinkedHashMap<>(includes.headers());
+    List<String> passed = new ArrayList<>(options.passed);
+    if (!includes.complete()) {
+      letCompilerSearch(source, options, headers, passed);
+    }
+    Unit unit = new Unit(source.name(), text, headers, passed, source.nameExpressions(), target);
+
+    CompileCache cache = includes.complete() && options.selfContained ? CompileCache.open() : null;
+    if (cache == null) {
+      return compile(unit);
+    }
+    byte[] key = CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler());
+    Output output = cache.get(key);
+    if (output == null) {
+      output = compile(unit);
+      // The load may have joined a runtime other than the one that discovery pointed to.
+      cache.put(CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler()), output);
+    }
+    return output;
+  }
+
+  /** For an include that only the preprocessor can work out. */
+  private static void letCompilerSearch(
+      Source source, Options options, Map<String, String> headers, List<String> passed) {
+    if (source.folder() != null) {
+      passed.add("-I" + source.folder().toAbsolutePath());
+    }
+    for (Path folder : options.folders) {
+      passed.add("-I" + folder.toAbsolutePath());
+    }
+    source
+        .headers()
+        .forEach(
+            (name, text) -> {
+              if (name.matches("\\w[\\w.-]*")) { // HIPRTC makes a file of each.
+                headers.putIfAbsent(name, text);
+              }
+            });
+  }
+
+  private static Output compile(Unit unit) {
+    Backend backend = Backend.of(NativeRuntime.get());
+    backend.checkTarget(unit.target());
+    Compiler compiler = backend.compiler();
+    CORES.acquireUninterruptibly();
+    try {
+      return LargeStack.call("rocm-loader-compile", () -> compiler.compile(unit));
+    } finally {
+      CORES.release();
+    }
+  }
+}

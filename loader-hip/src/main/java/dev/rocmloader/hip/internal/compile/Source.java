@@ -1,0 +1,18 @@
+package dev.rocmloader.hip.internal.compile;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user wants compiled, whatever the target.
+ *
+ * @param folder where the source file is, if it is one
+ */
+public record Source(
+    String name,
+    String text,
+    @Nullable Path folder,
+    Map<String, String> headers,
+    List<String> nameExpressions) {}

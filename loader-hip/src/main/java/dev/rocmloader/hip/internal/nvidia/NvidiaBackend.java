@@ -1,0 +1,60 @@
+package dev.rocmloader.hip.internal.nvidia;
+
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.core.internal.Role;
+import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.DeviceFacts;
+import dev.rocmloader.hip.internal.Driver;
+import dev.rocmloader.hip.internal.compile.Compiler;
+import dev.rocmloader.hip.internal.compile.Rtc;
+import dev.rocmloader.target.TargetId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The NVIDIA platform. */
+public final class NvidiaBackend implements Backend {
+  public static final Backend INSTANCE = new NvidiaBackend();
+
+  private @Nullable Driver driver;
+  private @Nullable Compiler compiler;
+
+  private NvidiaBackend() {}
+
+  @Override
+  public List<DeviceFacts> devices(NativeRuntime runtime) {
+    return new NvidiaDevices(runtime).list();
+  }
+
+  @Override
+  public synchronized Driver driver() {
+    if (driver == null) {
+      driver = new CudaDriver(NativeRuntime.get());
+    }
+    return driver;
+  }
+
+  @Override
+  public synchronized Compiler compiler() {
+    if (compiler == null) {
+      Rtc<NvrtcFunction> rtc =
+          new Rtc<>(NativeRuntime.get().library(Role.COMPILER), NvrtcFunction.values());
+      compiler = unit -> rtc.compile(unit, List.of("--gpu-architecture=" + unit.target()));
+    }
+    return compiler;
+  }
+
+  @Override
+  public void checkTarget(TargetId target) {
+    if (!target.isNvidia()) {
+      throw new IllegalArgumentException(
+          target
+              + " is an AMD target, but this process uses the NVIDIA platform. Set"
+              + " rocm.loader.platform=amd.");
+    }
+  }
+
+  @Override
+  public String instructionCacheFlush() {
+    return "";
+  }
+}

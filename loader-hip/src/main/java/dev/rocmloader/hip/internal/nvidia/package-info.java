@@ -1,0 +1,5 @@
+/** The NVIDIA platform: the CUDA driver and NVRTC. */
+@NullMarked
+package dev.rocmloader.hip.internal.nvidia;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Devices, memory, streams, compiling and launching, on AMD and NVIDIA GPUs. */
+@NullMarked
+module dev.rocmloader.hip {
+  requires transitive dev.rocmloader.core;
+  requires transitive dev.rocmloader.target;
+
+  exports dev.rocmloader.hip;
+}

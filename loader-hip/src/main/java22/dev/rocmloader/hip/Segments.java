@@ -1,0 +1,53 @@
+package dev.rocmloader.hip;
+
+import dev.rocmloader.core.SharedLibrary;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The bridge to {@code java.lang.foreign}. This class alone needs JDK 22 or later. */
+public final class Segments {
+  private Segments() {}
+
+  /** Views a segment, of any size and on or off the heap, as one side of a copy. */
+  public static HostData data(MemorySegment segment) {
+    return new HostData(
+        segment.byteSize(),
+        1,
+        !segment.isReadOnly(),
+        segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {})),
+        (offset, staging) ->
+            MemorySegment.copy(
+                segment, offset, MemorySegment.ofBuffer(staging), 0, staging.capacity()),
+        (offset, staging) ->
+            MemorySegment.copy(
+                MemorySegment.ofBuffer(staging), 0, segment, offset, staging.capacity()));
+  }
+
+  /**
+   * Pins a native segment, as {@link Device#register} does a buffer. Its arena must not be
+   * confined, and cannot be closed before the result is.
+   */
+  public static HostBuffer register(Device device, MemorySegment segment) {
+    if (!segment.isNative() || segment.isReadOnly()) {
+      throw new IllegalArgumentException("Only a native, writable segment can be registered.");
+    }
+    return Allocations.registered(
+        device.session(),
+        segment.asSlice(0, Math.min(1, segment.byteSize())).asByteBuffer(),
+        segment.address(),
+        segment.byteSize(),
+        (offset, size) -> segment.asSlice(offset, size).asByteBuffer());
+  }
+
+  /** Returns a library's symbols in the form that a {@code Linker} and jextract's bindings take. */
+  public static SymbolLookup lookup(SharedLibrary library) {
+    return name -> {
+      OptionalLong address = name.indexOf('\0') < 0 ? library.find(name) : OptionalLong.empty();
+      return address.isPresent()
+          ? Optional.of(MemorySegment.ofAddress(address.getAsLong()))
+          : Optional.empty();
+    };
+  }
+}
