@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code rocm-loader} command. It has no Java API. */
+@NullMarked
+module dev.rocmloader.cli {
+  requires dev.rocmloader.hip;
+  requires dev.rocmloader.simulator;
+  requires info.picocli;
+
+  opens dev.rocmloader.cli to
+      info.picocli;
+}
