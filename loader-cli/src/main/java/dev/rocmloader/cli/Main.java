@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       ArchCommand.class,
       DevicesCommand.class,
       CompileCommand.class,
+      InspectCommand.class,
       SelftestCommand.class,
       AutoComplete.GenerateCompletion.class
     },

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class KernelDescriptors {
     Region strings = elf.contents(elf.section(sections, table.link()));
     byte[] names = strings.read("the symbol names").array();
     Set<String> described = new HashSet<>(describedSymbols);
-    TreeMap<Long, Elf.Section> byAddress = mappedSections();
+    NavigableMap<Long, Elf.Section> byAddress = mappedSections();
     long budget = Math.min(Limits.tableBytes(), Limits.OVERLAP * elf.file.size());
     for (int at : candidates) {
       int start = symbols.getInt(at);
@@ -77,8 +78,8 @@ final class KernelDescriptors {
   }
 
   /** None in a relocatable object, whose sections have no addresses yet. */
-  private TreeMap<Long, Elf.Section> mappedSections() {
-    TreeMap<Long, Elf.Section> byAddress = new TreeMap<>();
+  private NavigableMap<Long, Elf.Section> mappedSections() {
+    NavigableMap<Long, Elf.Section> byAddress = new TreeMap<>();
     for (Elf.Section section : sections) {
       if (section.address() != 0 && section.size() != 0 && section.isInFile()) {
         byAddress.put(section.address(), section);

@@ -1,6 +1,7 @@
 package dev.rocmloader.tests.binaries;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.sun.jna.Function;
 import com.sun.jna.Memory;
@@ -8,8 +9,18 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import dev.rocmloader.core.Rocm;
 import dev.rocmloader.core.SharedLibrary;
+import dev.rocmloader.hip.CompiledCode;
+import dev.rocmloader.hip.Device;
+import dev.rocmloader.hip.GpuModule;
+import dev.rocmloader.hip.Grid;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.simulator.Dispatch;
+import dev.rocmloader.simulator.Simulator;
+import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.Bundles;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.WorkgroupMemory;
 import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
 import dev.rocmloader.tests.harness.Outcome;
@@ -83,5 +94,86 @@ class RealRuntimeTest {
   void hip6LoadsOurCompressedBundle() {
     assertThat(loadRaw(RealRocm.CONDA_6_3, Bundles.compressedBundle(images())).out().lines())
         .containsExactly("loaded");
+  }
+
+  /** Loads files through Device.load, and prints their kernels or the refusal. */
+  public static final class Load {
+    public static void main(String[] files) throws IOException {
+      for (String file : files) {
+        try (GpuModule module = Hip.device(0).load(Path.of(file))) {
+          System.out.println(module.kernel("mixed").lds());
+        } catch (IllegalArgumentException e) {
+          System.out.println(e.getMessage());
+        }
+      }
+    }
+  }
+
+  @Test
+  void newContainersLoadOnRocm5AndMisfitsAreExplained() {
+    List<String> lines =
+        Jvm.on(Jdk.JNA)
+            .rocm(RealRocm.DEBIAN_5_2)
+            .set("simulate", "gfx1030")
+            .run(
+                Load.class,
+                Llvm.write("compressed", Bundles.compressedBundle(images())),
+                Llvm.write("offload", Bundles.offloadBinary(images())),
+                Fixtures.compressed(22))
+            .succeeded()
+            .out()
+            .lines()
+            .toList();
+    assertThat(lines).hasSize(3).startsWith("132", "132");
+    assertThat(lines.get(2)).contains("on gfx1030").contains(Fixtures.TARGETS);
+  }
+
+  /** Compiles with a plan's defines, saves the code, launches it and prints the dispatch's LDS. */
+  public static final class Planned {
+    public static void main(String[] arguments) throws IOException {
+      Device gpu = Hip.device(0);
+      WorkgroupMemory plan =
+          WorkgroupMemory.after(12)
+              .add("flags", WorkgroupMemory.Type.BYTE, 5)
+              .add("sums", WorkgroupMemory.Type.DOUBLE, 64)
+              .plan(ArchInfo.of(gpu.target()));
+      CompiledCode code =
+          Hiprtc.source(
+                  """
+          static_assert((12 + LDS_OFFSET_sums) % 8 == 0, "misaligned");
+          extern __shared__ char lds[];
+          extern "C" __global__ void k(int i) {
+            __shared__ volatile int fixed[3];
+            fixed[i] = lds[LDS_OFFSET_flags];
+            ((double *)(lds + LDS_OFFSET_sums))[i] = 1;
+          }
+          """)
+              .options(plan.defines())
+              .target(gpu.target())
+              .compile();
+      Files.write(Path.of(arguments[0]), code.bytes());
+      try (GpuModule module = gpu.load(code)) {
+        module.kernel("k").launch(Grid.blocks(1).withBlock(64).withWorkgroupMemory(plan), 0);
+        gpu.synchronize();
+        List<Dispatch> dispatches = Simulator.dispatches();
+        System.out.println(dispatches.get(dispatches.size() - 1).lds());
+      }
+      for (Runnable twice :
+          List.<Runnable>of(
+              () -> Grid.blocks(1).withLds(8).withWorkgroupMemory(plan),
+              () -> Grid.blocks(1).withWorkgroupMemory(plan).withLds(8))) {
+        assertThatIllegalArgumentException().isThrownBy(twice::run);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aPlanReachesTheDispatchAndHiprtcOutputReadsAsReadelfSays(RealRocm rocm) {
+    Path code = Llvm.path("k.co");
+    Outcome outcome = Jvm.on(Jdk.PANAMA).simulating(rocm).run(Planned.class, code).succeeded();
+    // 12 static bytes and 5 flags, padded to 24, and 64 doubles.
+    assertThat(outcome.out().lines()).containsExactly("536");
+    CodeObjectTest.assertAgreesWithReadelf(code);
   }
 }

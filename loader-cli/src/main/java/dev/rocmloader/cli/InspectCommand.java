@@ -1,0 +1,74 @@
+package dev.rocmloader.cli;
+
+import dev.rocmloader.target.GpuBinary;
+import dev.rocmloader.target.Image;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "inspect",
+    description = "Lists the GPU code in a code object, bundle, library, program or archive.",
+    footer = {
+      "  rocm-loader inspect --kernels kernels.hsaco",
+      "  rocm-loader inspect --extract images librocblas.so"
+    })
+final class InspectCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "The file to read.")
+  Path file = Path.of("");
+
+  @Option(names = "--kernels", description = "Add each kernel, with its registers and memory.")
+  boolean kernels;
+
+  @Option(names = "--arguments", description = "Add each kernel's arguments too.")
+  boolean arguments;
+
+  @Option(names = "--json", description = "Print the images and their kernels as JSON.")
+  boolean json;
+
+  @Option(names = "--extract", paramLabel = "DIR", description = "Write each image into a folder.")
+  @Nullable Path folder;
+
+  @Override
+  public Integer call() throws IOException {
+    try (GpuBinary binary = GpuBinary.open(file);
+        Progress progress = Progress.onStandardError()) {
+      List<Image> images = binary.images();
+      List<Path> files = folder == null ? List.of() : extract(images, folder, progress);
+      Listing listing = new Listing(System.out, progress);
+      if (json) {
+        new JsonListing(listing, arguments).write(images, files);
+      } else if (images.isEmpty()) {
+        System.err.println(file + " holds no GPU code.");
+      } else {
+        TextListing text = new TextListing(listing, arguments);
+        text.writeImages(images, files);
+        if (kernels || arguments) {
+          text.writeKernels(images);
+        }
+      }
+      listing.flush();
+    }
+    return 0;
+  }
+
+  private static List<Path> extract(List<Image> images, Path folder, Progress progress)
+      throws IOException {
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new IllegalArgumentException("Cannot extract into " + folder + ": it is not a folder.");
+    }
+    List<Path> files = new ArrayList<>();
+    for (Image image : images) {
+      progress.show("Extracting", files.size(), images.size());
+      files.add(image.extractTo(folder));
+    }
+    return files;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.rocmloader.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rocmloader.target.Image;
+import dev.rocmloader.target.KernelInfo;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The output of inspect, written in batches, since a library's kernels may not fit in the heap. A
+ * fault in a small file thus leaves no partial output.
+ */
+final class Listing {
+  private static final int BATCH = 1 << 18;
+
+  final StringBuilder text = new StringBuilder();
+  private final PrintStream out;
+  private final Progress progress;
+
+  Listing(PrintStream out, Progress progress) {
+    this.out = out;
+    this.progress = progress;
+  }
+
+  List<KernelInfo> readKernels(List<Image> images, int index) {
+    progress.show("Reading", index, images.size());
+    return images.get(index).kernels();
+  }
+
+  void flushIfFull() {
+    if (text.length() >= BATCH) {
+      flush();
+    }
+  }
+
+  void flush() {
+    progress.makeRoomForOutput();
+    out.writeBytes(text.toString().getBytes(UTF_8));
+    text.setLength(0);
+    if (out.checkError()) {
+      throw new IllegalStateException("Cannot write the output.");
+    }
+  }
+
+  /** COMPRESSED_BUNDLE becomes compressed-bundle. */
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
