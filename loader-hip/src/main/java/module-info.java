@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.rocmloader.hip {
   requires transitive dev.rocmloader.core;
   requires transitive dev.rocmloader.target;
+  requires dev.rocmloader.hsa;
 
   exports dev.rocmloader.hip;
 }

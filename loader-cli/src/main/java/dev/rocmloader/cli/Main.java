@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       CompileCommand.class,
       InspectCommand.class,
       SelftestCommand.class,
+      DoctorCommand.class,
       AutoComplete.GenerateCompletion.class
     },
     footerHeading = "%nExamples:%n",

@@ -19,6 +19,8 @@ public enum Setting {
   SIMULATE,
   SYSROOT,
   CACHE,
+  PROBE,
+  REQUIRE("none", "gpu", "all"),
   TMPDIR;
 
   private static volatile Map<Setting, String> configured = Map.of();

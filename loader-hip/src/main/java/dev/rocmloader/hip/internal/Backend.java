@@ -7,6 +7,7 @@ import dev.rocmloader.hip.internal.compile.Compiler;
 import dev.rocmloader.hip.internal.nvidia.NvidiaBackend;
 import dev.rocmloader.target.TargetId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All that differs between the platforms. Nothing outside its two implementations asks which. */
 public interface Backend {
@@ -25,6 +26,12 @@ public interface Backend {
    * @throws dev.rocmloader.core.UnavailableException saying why, if there is none
    */
   List<DeviceFacts> devices(NativeRuntime runtime);
+
+  /** A device's chip from the kernel driver's files, or null if the runtime must be asked. */
+  @Nullable String processorWithoutRuntime(int ordinal);
+
+  /** The doctor's checks. */
+  Checkup checkup();
 
   /** The driver in this JVM. */
   Driver driver();

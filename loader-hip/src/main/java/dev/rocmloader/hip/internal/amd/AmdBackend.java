@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.amd;
 
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.Checkup;
 import dev.rocmloader.hip.internal.DeviceFacts;
 import dev.rocmloader.hip.internal.Driver;
 import dev.rocmloader.hip.internal.compile.Compiler;
@@ -24,6 +25,16 @@ public final class AmdBackend implements Backend {
     synchronized (new Comgr(runtime).lock()) {
       return new AmdDevices(runtime).list();
     }
+  }
+
+  @Override
+  public @Nullable String processorWithoutRuntime(int ordinal) {
+    return TopologyAnswer.processor(ordinal);
+  }
+
+  @Override
+  public Checkup checkup() {
+    return new AmdCheckup();
   }
 
   @Override

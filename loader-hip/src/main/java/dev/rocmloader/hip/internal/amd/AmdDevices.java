@@ -10,9 +10,14 @@ import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMax
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxGridDimY;
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxGridDimZ;
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxSharedMemoryPerBlock;
+import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxSharedMemoryPerMultiprocessor;
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxThreadsPerBlock;
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMultiprocessorCount;
 import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeWarpSize;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU;
+import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_XCC;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.CStrings;
@@ -24,12 +29,14 @@ import dev.rocmloader.core.internal.Role;
 import dev.rocmloader.hip.internal.DeviceFacts;
 import dev.rocmloader.hip.internal.LaunchLimits;
 import dev.rocmloader.hip.internal.LaunchLimits.Extent;
+import dev.rocmloader.hsa.internal.HsaSession;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Asks HIP for its devices, in this JVM or in a probe. */
+/** Asks HIP, and HSA under it, for the devices, in this JVM or in a probe. */
 final class AmdDevices {
   /** A dispatch packet counts threads in 32 bits. */
   private static final long MAX_ITEMS = 0xffff_ffffL;
@@ -51,43 +58,72 @@ final class AmdDevices {
               + runtime.setup().folder()
               + " sees no GPU (hipGetDeviceCount returned "
               + status
-              + "). Run 'rocm-loader doctor' to find out why.");
+              + "). "
+              + DriverFaults.ofThisProcess().explanation());
     }
+    AgentMatcher agents = agents();
     List<DeviceFacts> devices = new ArrayList<>();
     for (int ordinal = 0; ordinal < count.asInt(); ordinal++) {
-      devices.add(describe(ordinal));
+      devices.add(describe(ordinal, agents));
     }
     return devices;
   }
 
-  private DeviceFacts describe(int device) {
+  /** Null where HIP does not run on HSA, as on Windows. */
+  private @Nullable AgentMatcher agents() {
+    return runtime.has(Role.HSA) ? new AgentMatcher(hip, new HsaSession(runtime)) : null;
+  }
+
+  private DeviceFacts describe(int device, @Nullable AgentMatcher agents) {
     HipProperties layout =
         hip.has(HipProperties.R0600.function) ? HipProperties.R0600 : HipProperties.ORIGINAL;
     Cell properties = new Cell(layout.size);
     call(layout.function, properties, device);
     String target = CStrings.text(properties.array(), layout.gcnArchName, HipProperties.TEXT_SIZE);
-    ArchInfo arch =
-        ArchInfo.of(TargetId.parseLenient(target)).toBuilder()
-            .waveSize(get(hipDeviceAttributeWarpSize, device))
-            .multiprocessors(get(hipDeviceAttributeMultiprocessorCount, device))
-            .ldsPerWorkgroup(get(hipDeviceAttributeMaxSharedMemoryPerBlock, device))
-            .build();
     Cell memory = new Cell();
     call(HipFunction.hipDeviceTotalMem, memory, device);
     Cell pci = new Cell(32);
     call(HipFunction.hipDeviceGetPCIBusId, pci, 32, device);
+    String uuid = uuid(device);
+    AgentMatcher.Match agent = agents == null ? null : agents.match(device, pci.asText(), uuid);
     return new DeviceFacts(
         device,
         CStrings.text(properties.array(), 0, HipProperties.TEXT_SIZE),
-        arch,
-        pci.asText(),
-        uuid(device),
+        arch(device, ArchInfo.of(TargetId.parseLenient(target)), agent),
+        agent != null ? agent.pci() : pci.asText(),
+        agent != null ? agent.uuid() : uuid,
         memory.asLong(),
         get(hipDeviceAttributeL2CacheSize, device),
         get(hipDeviceAttributeClockRate, device),
         get(hipDeviceAttributeIntegrated, device) != 0,
         runtime.setup().simulated() || !Machine.hasAmdDriver(),
         limits(device));
+  }
+
+  /** Replaces the table's figures with the device's own. */
+  private ArchInfo arch(int device, ArchInfo table, AgentMatcher.@Nullable Match agent) {
+    int waveSize = get(hipDeviceAttributeWarpSize, device);
+    int multiprocessors = get(hipDeviceAttributeMultiprocessorCount, device);
+    int lds = get(hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+    ArchInfo.Builder arch =
+        table.toBuilder().waveSize(waveSize).multiprocessors(multiprocessors).ldsPerWorkgroup(lds);
+    if (agent == null) {
+      int unitsEach = table.computeUnits() / table.multiprocessors();
+      return arch.computeUnits(multiprocessors * unitsEach).build();
+    }
+    int computeUnits = agent.figure(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
+    int simds = agent.figure(HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU);
+    // In WGP mode HIP counts pairs of CUs, but reports the LDS of one. GPU_ENABLE_WGP_MODE=0 turns
+    // that off, so the counts decide, and not the chip.
+    int unitsEach = waveSize == 32 && computeUnits >= 2 * multiprocessors ? 2 : 1;
+    int ldsPerUnit = get(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
+    return arch.computeUnits(computeUnits)
+        .simdsPerMultiprocessor(unitsEach * simds)
+        .wavesPerSimd(agent.figure(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) / simds)
+        .ldsPerMultiprocessor(unitsEach * Math.max(ldsPerUnit, lds))
+        // A release without this attribute knows no chip of several dies.
+        .xccs(agent.figure(HSA_AMD_AGENT_INFO_NUM_XCC))
+        .build();
   }
 
   private LaunchLimits limits(int device) {

@@ -3,6 +3,7 @@ package dev.rocmloader.hip.internal.nvidia;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.core.internal.Role;
 import dev.rocmloader.hip.internal.Backend;
+import dev.rocmloader.hip.internal.Checkup;
 import dev.rocmloader.hip.internal.DeviceFacts;
 import dev.rocmloader.hip.internal.Driver;
 import dev.rocmloader.hip.internal.compile.Compiler;
@@ -23,6 +24,16 @@ public final class NvidiaBackend implements Backend {
   @Override
   public List<DeviceFacts> devices(NativeRuntime runtime) {
     return new NvidiaDevices(runtime).list();
+  }
+
+  @Override
+  public @Nullable String processorWithoutRuntime(int ordinal) {
+    return null;
+  }
+
+  @Override
+  public Checkup checkup() {
+    return new NvidiaCheckup();
   }
 
   @Override

@@ -1,0 +1,197 @@
+package dev.rocmloader.hip.internal.amd;
+
+import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.Cell;
+import dev.rocmloader.core.internal.FunctionTable;
+import dev.rocmloader.core.internal.Installation;
+import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.core.internal.Role;
+import dev.rocmloader.hip.Finding.Kind;
+import dev.rocmloader.hip.internal.Checkup;
+import dev.rocmloader.hip.internal.DeviceFacts;
+import dev.rocmloader.hip.internal.Fault;
+import dev.rocmloader.hip.internal.Notes;
+import dev.rocmloader.hsa.GpuNode;
+import dev.rocmloader.hsa.internal.HsaSession;
+import dev.rocmloader.target.TargetId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The doctor's checks for ROCm. */
+final class AmdCheckup implements Checkup {
+  private final DriverFaults driver = DriverFaults.ofThisProcess();
+
+  @Override
+  public Fault noRuntime() {
+    return new Fault(
+        Kind.NO_RUNTIME,
+        "No ROCm installation was found.",
+        "Install ROCm's HIP runtime, or point rocm.loader.path (ROCM_LOADER_PATH) at it.");
+  }
+
+  @Override
+  public void inspectFiles(Installation installation, Notes notes) {
+    Set<String> folders = new TreeSet<>();
+    for (Role role : List.of(Role.RUNTIME, Role.COMPILER, Role.COMGR, Role.HSA)) {
+      Path file = realFile(installation, role);
+      if (file != null) {
+        folders.add(String.valueOf(file.getParent()));
+      }
+    }
+    Path hip = realFile(installation, Role.RUNTIME);
+    Path hiprtc = realFile(installation, Role.COMPILER);
+    if (folders.size() > 1) {
+      notes.add(mixed(installation.folder(), "link into " + String.join(" and ", folders)));
+    } else if (hip != null && hiprtc != null && !version(hip).equals(version(hiprtc))) {
+      notes.add(
+          mixed(
+              installation.folder(),
+              "include " + hip.getFileName() + " and " + hiprtc.getFileName()));
+    }
+  }
+
+  private static Fault mixed(Path folder, String how) {
+    return new Fault(
+        Kind.MIXED_INSTALLATION,
+        "The libraries in " + folder + " may be of different releases: they " + how + ".",
+        "Point rocm.loader.path (ROCM_LOADER_PATH) at one whole release, or install ROCm afresh.");
+  }
+
+  private static @Nullable Path realFile(Installation installation, Role role) {
+    Path file = installation.libraries().get(role);
+    try {
+      return file == null ? null : file.toRealPath();
+    } catch (IOException e) {
+      return null; // Loading it will say what is wrong.
+    }
+  }
+
+  private static String version(Path library) {
+    return String.valueOf(library.getFileName()).replaceFirst("^.*?(\\.so|\\.dll)", "");
+  }
+
+  @Override
+  public void inspectRuntime(NativeRuntime runtime, Notes notes) {
+    Cell major = new Cell();
+    Cell minor = new Cell();
+    new FunctionTable<>(runtime.library(Role.COMGR), ComgrFunction.values())
+        .call(ComgrFunction.amd_comgr_get_version, major, minor);
+    String comgr = "comgr " + major.asLong() + "." + minor.asLong();
+    Cell packed = new Cell();
+    new FunctionTable<>(runtime.library(Role.RUNTIME), HipFunction.values())
+        .call(HipFunction.hipRuntimeGetVersion, packed);
+    int number = packed.asInt();
+    String hip =
+        "HIP " + number / 10_000_000 + "." + number / 100_000 % 100 + "." + number % 100_000;
+    notes.add("Versions", hip + ", " + comgr);
+
+    // comgr 2.6 came with ROCm 6.0. Distributions pair it with 5.7 too.
+    boolean newComgr = major.asLong() * 1000 + minor.asLong() >= 2006;
+    if (number > 0 && (newComgr ? number < 50_700_000 : number >= 60_000_000)) {
+      notes.add(mixed(runtime.setup().folder(), "are " + hip + " and " + comgr));
+    }
+    reportUnknownChips(runtime, hip, notes);
+  }
+
+  /** HSA passes over a chip that it does not know, and HIP then never hears of it. */
+  private void reportUnknownChips(NativeRuntime runtime, String hip, Notes notes) {
+    Set<String> agents = agentAddresses(runtime);
+    Comgr comgr = new Comgr(runtime);
+    Set<String> unknown = new LinkedHashSet<>();
+    for (GpuNode gpu : driver.visibility().agents()) {
+      String chip = driver.visibility().processor(gpu).orElse(null);
+      boolean passedOver =
+          agents != null && driver.visibility().certain() && !agents.contains(gpu.pci());
+      if (chip != null && (passedOver || !comgr.knows(TargetId.parseLenient(chip)))) {
+        unknown.add(chip);
+      }
+    }
+    if (!unknown.isEmpty()) {
+      notes.add(
+          new Fault(
+              Kind.RUNTIME_TOO_OLD,
+              hip
+                  + " does not know "
+                  + String.join(" or ", unknown)
+                  + ", and cannot use such a GPU.",
+              "Install a newer ROCm, and point rocm.loader.path (ROCM_LOADER_PATH) at it."));
+    }
+  }
+
+  private static @Nullable Set<String> agentAddresses(NativeRuntime runtime) {
+    try {
+      HsaSession hsa = new HsaSession(runtime);
+      return Arrays.stream(hsa.agents())
+          .filter(hsa::isGpu)
+          .mapToObj(agent -> AgentMatcher.pci(hsa, agent))
+          .collect(Collectors.toSet());
+    } catch (UnavailableException e) {
+      return null; // No HSA, or no driver for it, which the other checks report.
+    }
+  }
+
+  @Override
+  public void inspectMachine(List<DeviceFacts> devices, Notes notes) {
+    notes.add("Driver", driver.isWsl() ? "WSL, through /dev/dxg" : driver.kfd());
+    for (GpuNode gpu : driver.topology().gpus()) {
+      notes.add("Driver", gpu + ": render node " + gpu.access().name().toLowerCase(Locale.ROOT));
+    }
+    for (int node : driver.topology().unreadableNodes()) {
+      notes.add("Driver", "node " + node + " cannot be read");
+    }
+    new TreeMap<>(System.getenv())
+        .forEach(
+            (name, value) -> {
+              if (name.matches("(ROCR|HIP|CUDA)_VISIBLE_DEVICES|HSA_OVERRIDE_GFX_VERSION.*")) {
+                notes.add("Variables", name + "=\"" + value + '"');
+              }
+            });
+
+    Fault fault = devices.isEmpty() ? driver.whyNoGpu() : null;
+    if (fault == null) {
+      fault = driver.deniedRenderNode();
+    }
+    if (fault != null) {
+      notes.add(fault);
+    }
+    reportOverrides(devices, notes);
+  }
+
+  private void reportOverrides(List<DeviceFacts> devices, Notes notes) {
+    Set<String> changes = new LinkedHashSet<>();
+    for (GpuNode gpu : driver.visibility().agents()) {
+      String physical = gpu.processor().orElse(null);
+      // HIP has the last word, as not every release follows every override.
+      String claimed =
+          devices.stream()
+              .filter(device -> device.pci().equals(gpu.pci()))
+              .map(device -> device.arch().target().processor())
+              .findFirst()
+              .or(() -> driver.visibility().processor(gpu))
+              .orElse(null);
+      boolean overridden = !driver.visibility().processor(gpu).equals(gpu.processor());
+      if (overridden && claimed == null) {
+        changes.add("is not of the form 10.3.0");
+      } else if (overridden && physical != null && !physical.equals(claimed)) {
+        changes.add("makes a " + physical + " pass for a " + claimed);
+      }
+    }
+    if (!changes.isEmpty()) {
+      notes.add(
+          new Fault(
+              Kind.OVERRIDE,
+              "HSA_OVERRIDE_GFX_VERSION " + String.join(", and ", changes) + ".",
+              "Unset it, unless you know that the GPU runs the other chip's code: native:N follows"
+                  + " the override, and wrong code hangs or gives wrong results."));
+    }
+  }
+}
