@@ -16,5 +16,15 @@
       <groupId>dev.rocmloader</groupId>
       <artifactId>loader-hip</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-simulator</artifactId>
+    </dependency>
+    <!-- The user's own JUnit decides the version. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

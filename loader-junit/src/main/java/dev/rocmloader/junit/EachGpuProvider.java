@@ -1,0 +1,46 @@
+package dev.rocmloader.junit;
+
+import dev.rocmloader.hip.DeviceInfo;
+import dev.rocmloader.hip.Diagnosis;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+
+/** Carries out {@link OnEachGpu}. */
+final class EachGpuProvider implements TestTemplateInvocationContextProvider {
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    return true;
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    Diagnosis machine = GpuExtension.machine(context);
+    return new GpuDemand(context)
+        .matches(machine).stream().map(machine.devices()::get).map(Invocation::new);
+  }
+
+  private record Invocation(DeviceInfo gpu)
+      implements TestTemplateInvocationContext, BeforeEachCallback {
+    @Override
+    public String getDisplayName(int index) {
+      String kind = gpu.simulated() ? "simulated " : "";
+      return "GPU " + gpu.ordinal() + ": " + kind + gpu.target().processor();
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+      return List.of(this);
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+      GpuExtension.putFirst(context, gpu.ordinal());
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.rocmloader.junit;
+
+import dev.rocmloader.hip.Device;
+import dev.rocmloader.hip.Diagnosis;
+import dev.rocmloader.hip.Doctor;
+import dev.rocmloader.hip.Hip;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolutionException;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/** Carries out {@link RequiresGpu}: decides whether a test runs, and hands it its devices. */
+final class GpuExtension implements ExecutionCondition, ParameterResolver {
+  private static final Namespace NAMESPACE = Namespace.create(GpuExtension.class);
+  private static final String FIRST = "the ordinal that comes first";
+
+  /** The doctor is asked once for a whole run. */
+  static Diagnosis machine(ExtensionContext context) {
+    return Objects.requireNonNull(
+        context
+            .getRoot()
+            .getStore(NAMESPACE)
+            .getOrComputeIfAbsent(Diagnosis.class, key -> Doctor.examine(), Diagnosis.class));
+  }
+
+  /** Makes this GPU the one that a test's first parameter gets. */
+  static void putFirst(ExtensionContext context, int ordinal) {
+    context.getStore(NAMESPACE).put(FIRST, ordinal);
+  }
+
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    GpuDemand demand = new GpuDemand(context);
+    Diagnosis machine = machine(context);
+    if (!demand.anyGpuCounts(machine)) {
+      return Skips.noGpu(
+          machine
+              .whyNoDevice()
+              .orElse(
+                  "The GPUs are simulated, and run no kernel. A test that needs none to run can say"
+                      + " @RequiresGpu(simulated = true)."));
+    }
+    String shortfall = demand.shortfall(machine);
+    return shortfall == null ? Skips.run("The machine has the GPUs") : Skips.otherGpus(shortfall);
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return isDevice(parameter.getParameter())
+        || (parameter.getParameter().getParameterizedType() instanceof ParameterizedType type
+            && type.getRawType().equals(List.class)
+            && type.getActualTypeArguments()[0].equals(Device.class));
+  }
+
+  @Override
+  public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    List<Integer> ordinals = new ArrayList<>(new GpuDemand(context).matches(machine(context)));
+    if (!isDevice(parameter.getParameter())) {
+      return ordinals.stream().map(Hip::device).toList();
+    }
+    Integer first = context.getStore(NAMESPACE).get(FIRST, Integer.class);
+    if (first != null && ordinals.remove(first)) {
+      ordinals.add(0, first);
+    }
+    long earlier =
+        Arrays.stream(parameter.getDeclaringExecutable().getParameters(), 0, parameter.getIndex())
+            .filter(GpuExtension::isDevice)
+            .count();
+    if (earlier >= ordinals.size()) {
+      throw new ParameterResolutionException(
+          parameter.getDeclaringExecutable()
+              + " takes more devices than the "
+              + ordinals.size()
+              + " that match. Ask for them with @RequiresGpu(count = ...).");
+    }
+    return Hip.device(ordinals.get((int) earlier));
+  }
+
+  private static boolean isDevice(Parameter parameter) {
+    return parameter.getType().equals(Device.class);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.rocmloader.junit;
+
+import dev.rocmloader.core.internal.Setting;
+import java.util.Objects;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+
+/** Skips a test, or fails it if the setting {@code require} forbids the skip. */
+final class Skips {
+  private Skips() {}
+
+  /** Lets a test run. A misspelt setting must fail now, and not on the day that the GPU does. */
+  static ConditionEvaluationResult run(String reason) {
+    return ConditionEvaluationResult.enabled(reason + " (require=" + required() + ")");
+  }
+
+  /** For a machine with no runtime, or no GPU at all. */
+  static ConditionEvaluationResult noGpu(String reason) {
+    return skip(reason, "gpu".equals(required()) || "all".equals(required()));
+  }
+
+  /** For a machine that has GPUs, though not the ones that this test wants. */
+  static ConditionEvaluationResult otherGpus(String reason) {
+    return skip(reason, "all".equals(required()));
+  }
+
+  private static ConditionEvaluationResult skip(String reason, boolean forbidden) {
+    if (forbidden) {
+      throw new IllegalStateException(
+          "rocm.loader.require=" + required() + " forbids skipping this test. " + reason);
+    }
+    return ConditionEvaluationResult.disabled(reason);
+  }
+
+  private static String required() {
+    return Objects.requireNonNullElse(Setting.REQUIRE.value(), "none");
+  }
+}

@@ -1,0 +1,16 @@
+import org.jspecify.annotations.NullMarked;
+
+/** JUnit 5 conditions and parameters for tests that need a GPU, real or simulated. */
+@NullMarked
+module dev.rocmloader.junit {
+  requires static transitive org.jspecify;
+  requires transitive dev.rocmloader.hip;
+  requires transitive dev.rocmloader.simulator;
+  requires transitive org.junit.jupiter.api;
+
+  exports dev.rocmloader.junit;
+
+  // JUnit creates the extensions, which are not public.
+  opens dev.rocmloader.junit to
+      org.junit.platform.commons;
+}
