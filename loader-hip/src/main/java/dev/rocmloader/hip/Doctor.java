@@ -137,7 +137,7 @@ public final class Doctor {
                 Kind.RUNTIME_FAILED,
                 message,
                 "If the machine is only slow, allow more seconds with rocm.loader.probe."));
-      } else if (loaded || message.startsWith("Cannot load")) {
+      } else if (loaded || message.contains("Repair the installation")) {
         notes.add(broken(message.lines().findFirst().orElse(message)));
       } else {
         refusal = message;

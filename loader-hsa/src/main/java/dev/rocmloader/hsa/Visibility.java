@@ -34,7 +34,7 @@ public final class Visibility {
     this.environment = environment;
     List<GpuNode> open = new ArrayList<>();
     for (GpuNode gpu : topology.gpus()) {
-      // Some releases skip a GPU that they may not open, and others give up altogether.
+      // Whether the runtime skips such a GPU or gives up depends on why the kernel refuses.
       certain &= gpu.access() != GpuNode.Access.DENIED;
       if (gpu.access() == GpuNode.Access.OPEN) {
         open.add(gpu);

@@ -158,6 +158,12 @@ class DoctorChecks {
   }
 
   @Test
+  void aMissingPreloadIsNotBlamedOnTheInstallation() {
+    set("preload", folder.resolve("tracer.so"));
+    assertThat(theOnlyFinding(Kind.RUNTIME_FAILED).problem()).contains("tracer.so");
+  }
+
+  @Test
   void aDriverThatCrashes() throws IOException {
     set("preload", BrokenDriver.CRASHES.build(folder));
     assertThat(theOnlyFinding(Kind.RUNTIME_FAILED).problem()).contains("signal 11");

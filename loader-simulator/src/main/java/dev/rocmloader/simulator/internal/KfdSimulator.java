@@ -4,10 +4,13 @@ import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.Host;
 import dev.rocmloader.core.internal.Setting;
 import dev.rocmloader.core.internal.SimulatedDriver;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -21,10 +24,13 @@ public final class KfdSimulator implements SimulatedDriver {
   @Override
   public Path createMachine(String spec) {
     List<SimulatedGpu> gpus = MachineSpec.parse(spec);
+    if (!Host.platformFolder().startsWith("linux-")) {
+      throw unsupported();
+    }
     Path chosen = Setting.TMPDIR.path();
     Path parent = chosen != null ? chosen : Path.of(System.getProperty("java.io.tmpdir"));
     try {
-      Path root = Files.createTempDirectory(parent, PREFIX).toAbsolutePath();
+      Path root = createPrivateFolder(parent.toAbsolutePath());
       // A shutdown hook of our own would keep this class loader alive.
       root.toFile().deleteOnExit();
       MachineFolder.write(root, gpus);
@@ -40,15 +46,23 @@ public final class KfdSimulator implements SimulatedDriver {
     }
   }
 
+  /** As Files.createTempDirectory, without the 40 ms that SecureRandom takes to start. */
+  private static Path createPrivateFolder(Path parent) throws IOException {
+    byte[] random;
+    try (InputStream in = new FileInputStream("/dev/urandom")) {
+      random = in.readNBytes(12);
+    }
+    return Files.createDirectory(
+        parent.resolve(PREFIX + HexFormat.of().formatHex(random)),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
   @Override
   public byte[] library() {
     String name = "/dev/rocmloader/simulator/" + Host.platformFolder() + "/librocm-simulator.so";
     try (InputStream in = KfdSimulator.class.getResourceAsStream(name)) {
       if (in == null) {
-        throw new UnavailableException(
-            "This loader-simulator has no driver for "
-                + Host.platformFolder()
-                + ". It runs on Linux; build it there from source, or unset simulate.");
+        throw unsupported();
       }
       return in.readAllBytes();
     } catch (IOException e) {
@@ -59,5 +73,12 @@ public final class KfdSimulator implements SimulatedDriver {
   @Override
   public Map<String, String> environment(Path sysroot) {
     return Map.of("ROCM_SIMULATOR_ROOT", sysroot.toString());
+  }
+
+  private static UnavailableException unsupported() {
+    return new UnavailableException(
+        "This loader-simulator has no driver for "
+            + Host.platformFolder()
+            + ". It runs on Linux; build it there from source, or unset simulate.");
   }
 }

@@ -1,11 +1,16 @@
 package dev.rocmloader.simulator.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rocmloader.simulator.internal.SimulatedGpu.Access;
+import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** Writes what the kernel would show of a machine: the driver's topology and its device files. */
 final class MachineFolder {
@@ -17,10 +22,12 @@ final class MachineFolder {
   private static final int PCI_EXPRESS = 2;
   private static final int DATA_CACHE_OF_A_CU = 9;
 
-  private final Path root;
+  private final File root;
+  private final Set<File> folders = new HashSet<>();
 
   private MachineFolder(Path root) {
-    this.root = root;
+    this.root = root.toFile();
+    folders.add(this.root);
   }
 
   /** Fills an empty folder. What it writes is removed when the JVM exits. */
@@ -169,19 +176,24 @@ final class MachineFolder {
     return TOPOLOGY + "nodes/" + node + "/" + file;
   }
 
+  /** With java.io, which a fresh JVM has loaded already. */
   private void file(String name, String text) throws IOException {
-    Path file = root.resolve(name);
-    folder(file.getParent());
-    file.toFile().deleteOnExit();
-    Files.writeString(file, text);
+    File file = new File(root, name);
+    folder(file.getParentFile());
+    file.deleteOnExit();
+    try (OutputStream out = new FileOutputStream(file)) {
+      out.write(text.getBytes(ISO_8859_1));
+    }
   }
 
   /** Files are deleted in the reverse of the order they were named in, so parents come first. */
-  private void folder(@Nullable Path folder) throws IOException {
-    if (folder != null && !folder.toFile().isDirectory()) {
-      folder(folder.getParent());
-      folder.toFile().deleteOnExit();
-      Files.createDirectory(folder);
+  private void folder(File folder) throws IOException {
+    if (folders.add(folder)) {
+      folder(folder.getParentFile());
+      folder.deleteOnExit();
+      if (!folder.mkdir()) {
+        throw new IOException("cannot create " + folder);
+      }
     }
   }
 
