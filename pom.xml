@@ -18,6 +18,7 @@
     <module>loader-simulator</module>
     <module>loader-junit</module>
     <module>loader-cli</module>
+    <module>examples/basics</module>
     <module>src/test</module>
   </modules>
 

@@ -1,0 +1,36 @@
+package dev.rocmloader.tests.gpu;
+
+import dev.rocmloader.core.Rocm;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.tests.harness.Checks;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs every check of the GPU API on the devices that this JVM sees, real or simulated. */
+public final class AllGpuChecks {
+  private AllGpuChecks() {}
+
+  public static void main(String[] only) {
+    List<String> names =
+        new ArrayList<>(
+            List.of(
+                "Memory",
+                "Launch",
+                "Stream",
+                "Graph",
+                "Misuse",
+                "Timer",
+                "DeviceHeader",
+                "Example",
+                "Compiler"));
+    if (Runtime.version().feature() >= 22 && Rocm.runtime().ffi().equals("panama")) {
+      names.add("Segment");
+    }
+    System.out.println(Rocm.runtime() + ", ffi=" + Rocm.runtime().ffi() + "\n" + Hip.devices());
+    Checks.main(
+        (only.length > 0 ? List.of(only) : names)
+            .stream()
+                .map(name -> AllGpuChecks.class.getPackageName() + "." + name + "Checks")
+                .toArray(String[]::new));
+  }
+}

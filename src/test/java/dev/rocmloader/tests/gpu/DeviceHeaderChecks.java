@@ -1,0 +1,68 @@
+package dev.rocmloader.tests.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmloader.hip.DeviceBuffer;
+import dev.rocmloader.hip.Grid;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntBinaryOperator;
+import org.junit.jupiter.api.Test;
+
+class DeviceHeaderChecks extends OnGpu {
+  @Test
+  void waveOperationsMoveValuesBetweenLanes() {
+    needsRealGpu();
+    int wave = gpu.info().arch().waveSize();
+    DeviceBuffer out = own(gpu.allocate(128 * 7 * 4));
+    module.kernel("waves").launch(Grid.blocks(1).withBlock(128), out);
+    int[] got = new int[128 * 7];
+    out.download(got);
+    for (int t = 0; t < 128; t++) {
+      int lane = t % wave;
+      assertThat(Arrays.copyOfRange(got, 7 * t, 7 * t + 7))
+          .containsExactly(
+              wave,
+              lane,
+              t - lane + 3,
+              t ^ 5,
+              lane < 2 ? t : t - 2,
+              lane + 2 < wave ? t + 2 : t,
+              1000 + (t ^ 1));
+    }
+  }
+
+  @Test
+  void packedEmulationMatchesTheHardwareAndJavaBitForBit() {
+    needsRealGpu();
+    int n = 1 << 22;
+    int[] as = new Random(1).ints(n).toArray();
+    int[] bs = new Random(2).ints(n).toArray();
+    for (int i = 0; i < 4 << 16; i++) { // Every pair of bytes, in every lane.
+      int shift = 8 * (i >> 16);
+      as[i] = as[i] & ~(0xff << shift) | (i & 0xff) << shift;
+      bs[i] = bs[i] & ~(0xff << shift) | (i >> 8 & 0xff) << shift;
+      bs[n - 1 - i] = as[n - 1 - i] + (i % 3 - 1 << shift); // Equal and neighbouring lanes.
+    }
+    DeviceBuffer out = own(gpu.allocate(48L * n));
+    module
+        .kernel("packed")
+        .launch(Grid.covering(n), n, own(gpu.upload(as)), own(gpu.upload(bs)), out);
+    int[] got = new int[12 * n];
+    out.download(got);
+
+    IntBinaryOperator[] operations = {(a, b) -> a > b ? -1 : 0, Math::min, Math::max};
+    int[] expected = new int[got.length];
+    for (int i = 0; i < expected.length; i++) {
+      int bits = i % 4 < 2 ? 16 : 8;
+      int mask = (1 << bits) - 1;
+      for (int shift = 0; shift < 32; shift += bits) {
+        int lane =
+            operations[i % 12 / 4].applyAsInt(
+                as[i / 12] >>> shift & mask, bs[i / 12] >>> shift & mask);
+        expected[i] |= (lane & mask) << shift;
+      }
+    }
+    assertThat(Arrays.mismatch(got, expected)).isEqualTo(-1);
+  }
+}
