@@ -5,10 +5,23 @@ import dev.rocmloader.target.KernelArgument;
 import dev.rocmloader.target.KernelInfo;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** Images and kernels as JSON, a kernel to a line. What is unknown is null. */
 final class JsonListing {
+  private static final int UNKNOWN = -1;
+  private static final String[] FIGURES = {
+    ", \"sgprs\": ",
+    ", \"vgprs\": ",
+    ", \"agprs\": ",
+    ", \"sgprSpills\": ",
+    ", \"vgprSpills\": ",
+    ", \"lds\": ",
+    ", \"scratch\": ",
+    ", \"kernargSize\": ",
+    ", \"waveSize\": ",
+    ", \"maxWorkgroupSize\": "
+  };
+
   private final Listing listing;
   private final StringBuilder text;
   private final boolean withArguments;
@@ -28,7 +41,7 @@ final class JsonListing {
       string(", \"container\": ", Listing.word(image.container()));
       string(", \"location\": ", image.location());
       string(", \"format\": ", Listing.word(image.format()));
-      number(", \"codeObjectVersion\": ", image.codeObjectVersion());
+      number(", \"codeObjectVersion\": ", image.codeObjectVersion().orElse(UNKNOWN));
       text.append(", \"size\": ").append(image.size());
       if (!files.isEmpty()) {
         string(", \"file\": ", files.get(i).toString());
@@ -47,16 +60,21 @@ final class JsonListing {
 
   private void kernel(KernelInfo kernel) {
     string("{\"name\": ", kernel.name());
-    number(", \"sgprs\": ", kernel.sgprs());
-    number(", \"vgprs\": ", kernel.vgprs());
-    number(", \"agprs\": ", kernel.agprs());
-    number(", \"sgprSpills\": ", kernel.sgprSpills());
-    number(", \"vgprSpills\": ", kernel.vgprSpills());
-    number(", \"lds\": ", kernel.lds());
-    number(", \"scratch\": ", kernel.scratch());
-    number(", \"kernargSize\": ", kernel.kernargSize());
-    number(", \"waveSize\": ", kernel.waveSize());
-    number(", \"maxWorkgroupSize\": ", kernel.maxWorkgroupSize());
+    int[] figures = {
+      kernel.sgprs().orElse(UNKNOWN),
+      kernel.vgprs(),
+      kernel.agprs(),
+      kernel.sgprSpills().orElse(UNKNOWN),
+      kernel.vgprSpills().orElse(UNKNOWN),
+      kernel.lds(),
+      kernel.scratch(),
+      kernel.kernargSize(),
+      kernel.waveSize(),
+      kernel.maxWorkgroupSize()
+    };
+    for (int i = 0; i < figures.length; i++) {
+      number(FIGURES[i], figures[i]);
+    }
     List<Integer> required = kernel.requiredWorkgroupSize();
     text.append(", \"requiredWorkgroupSize\": ")
         .append(required.isEmpty() ? "null" : required.toString());
@@ -88,14 +106,11 @@ final class JsonListing {
   }
 
   private void number(String key, int value) {
-    text.append(key).append(value);
-  }
-
-  private void number(String key, OptionalInt value) {
-    if (value.isPresent()) {
-      number(key, value.getAsInt());
+    text.append(key);
+    if (value == UNKNOWN) {
+      text.append("null");
     } else {
-      text.append(key).append("null");
+      text.append(value);
     }
   }
 

@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads MessagePack values in order, straight from an array, without building a tree. */
 final class MessagePack {
-  private static final int LONGEST_WORD = 48;
+  /** A string, the key that it spells, and where it was first seen. */
+  record Word(String text, NoteKey key, int start, int end) {}
 
   private final Region source;
   private final byte[] bytes;
   private int position;
 
   // A note repeats the same few keys for every argument, so each is decoded only once.
-  private final @Nullable String[] words = new String[512];
-  private final int[] wordStarts = new int[words.length];
+  private final @Nullable Word[] words = new Word[512];
 
   MessagePack(Region source) {
     this.source = source;
@@ -41,11 +41,14 @@ final class MessagePack {
     return available(unsigned(tag == tag16 ? 2 : 4));
   }
 
-  /** Reads a size or a count. */
+  /** Reads a size, a count or a flag. LLVM writes some flags as booleans and some as numbers. */
   int natural() {
     int tag = tag();
     if (tag < 0x80) {
       return tag;
+    }
+    if (tag == 0xc2 || tag == 0xc3) {
+      return tag & 1;
     }
     if (tag < 0xcc || tag > 0xd3) {
       throw unexpected("a number that is not negative");
@@ -59,16 +62,6 @@ final class MessagePack {
     return (int) value;
   }
 
-  /** LLVM writes some flags as booleans and some as numbers. */
-  boolean flag() {
-    int tag = tag();
-    if (tag == 0xc2 || tag == 0xc3) {
-      return tag == 0xc3;
-    }
-    position--;
-    return natural() != 0;
-  }
-
   String string() {
     int length = stringLength();
     position += length;
@@ -76,27 +69,24 @@ final class MessagePack {
   }
 
   /** Reads a string that is likely to recur. */
-  String word() {
+  Word word() {
     int length = stringLength();
     int start = position;
     position += length;
-    if (length == 0 || length > LONGEST_WORD) {
-      return new String(bytes, start, length, UTF_8);
-    }
     int slot =
-        (length * 67 + bytes[start + length / 2] * 13 + bytes[position - 1]) & (words.length - 1);
-    String word = words[slot];
-    int seen = wordStarts[slot];
-    if (word == null
-        || word.length() != length
-        || !Arrays.equals(bytes, start, position, bytes, seen, seen + length)) {
-      word = new String(bytes, start, length, UTF_8);
-      if (word.length() == length) {
-        words[slot] = word;
-        wordStarts[slot] = start;
-      }
+        (length * 67 + bytes[position - 1 - length / 2] * 13 + bytes[position - 1])
+            & (words.length - 1);
+    Word word = words[slot];
+    if (word == null || !Arrays.equals(bytes, start, position, bytes, word.start(), word.end())) {
+      word = decode(start, position);
+      words[slot] = word;
     }
     return word;
+  }
+
+  private Word decode(int start, int end) {
+    String text = new String(bytes, start, end - start, UTF_8);
+    return new Word(text, NoteKey.of(text), start, end);
   }
 
   private int stringLength() {
@@ -108,6 +98,21 @@ final class MessagePack {
       throw unexpected("a string");
     }
     return available(unsigned(1 << (tag - 0xd9)));
+  }
+
+  int position() {
+    return position;
+  }
+
+  /** Skips the next value if it is, byte for byte, the one that was read from an earlier range. */
+  boolean skipIfSame(int start, int end) {
+    int length = end - start;
+    if (length > bytes.length - position
+        || !Arrays.equals(bytes, start, end, bytes, position, position + length)) {
+      return false;
+    }
+    position += length;
+    return true;
   }
 
   /** Skips a value. Counting what remains, instead of recursing, makes any depth harmless. */

@@ -1,5 +1,6 @@
 package dev.rocmloader.target;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,6 +8,12 @@ import java.util.List;
 final class MetadataNote {
   private static final int MISSING = KernelInfo.UNKNOWN;
 
+  private static final int REMEMBERED_SIGNATURES = 16;
+
+  /** An argument list, and where in the current note it was read. */
+  private record Signature(int start, int end, List<KernelArgument> arguments) {}
+
+  private final ArrayDeque<Signature> recent = new ArrayDeque<>();
   private final TargetId target;
   private final List<KernelInfo> kernels = new ArrayList<>();
   private final List<String> symbols = new ArrayList<>();
@@ -36,14 +43,15 @@ final class MetadataNote {
 
   void read(Region note) {
     MessagePack in = new MessagePack(note);
+    recent.clear();
     bytesRead += note.size();
     if (bytesRead > Limits.tableBytes()) {
       throw in.fault("all notes together are over the limit of " + Limits.tableBytes() + " bytes");
     }
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      switch (in.word()) {
-        case "amdhsa.kernels" -> readKernels(in);
-        case "amdhsa.target" -> statedTarget = EntryId.target(in.string());
+      switch (in.word().key()) {
+        case KERNELS -> readKernels(in);
+        case TARGET -> statedTarget = EntryId.target(in.string());
         default -> in.skip();
       }
     }
@@ -64,24 +72,14 @@ final class MetadataNote {
     List<KernelArgument> arguments = List.of();
     String symbol = "";
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      switch (in.word()) {
-        case ".name" -> kernel.name = in.string();
-        case ".symbol" -> symbol = in.string();
-        case ".args" -> arguments = readArguments(in);
-        case ".kernarg_segment_size" -> kernel.kernargSize = in.natural();
-        case ".group_segment_fixed_size" -> kernel.lds = in.natural();
-        case ".private_segment_fixed_size" -> kernel.scratch = in.natural();
-        case ".uses_dynamic_stack" -> kernel.usesDynamicStack = in.flag();
-        case ".wavefront_size" -> kernel.waveSize = in.natural();
-        case ".sgpr_count" -> kernel.sgprs = in.natural();
-        case ".vgpr_count" -> kernel.vgprs = in.natural();
-        case ".agpr_count" -> kernel.agprs = in.natural();
-        case ".sgpr_spill_count" -> kernel.sgprSpills = in.natural();
-        case ".vgpr_spill_count" -> kernel.vgprSpills = in.natural();
-        case ".max_flat_workgroup_size" -> kernel.maxWorkgroupSize = in.natural();
-        case ".reqd_workgroup_size" -> kernel.requiredWorkgroupSize = readDimensions(in);
-        case ".workgroup_processor_mode" -> kernel.computeUnitMode = !in.flag();
-        default -> in.skip();
+      NoteKey key = in.word().key();
+      switch (key) {
+        case NAME -> kernel.name = in.string();
+        case SYMBOL -> symbol = in.string();
+        case ARGUMENTS -> arguments = recallOrReadArguments(in);
+        case REQUIRED_WORKGROUP_SIZE -> kernel.requiredWorkgroupSize = readDimensions(in);
+        case OTHER, KERNELS, TARGET, VALUE_KIND, OFFSET, SIZE -> in.skip();
+        default -> set(kernel, key, in.natural());
       }
     }
     if (kernel.name.isEmpty()
@@ -109,12 +107,46 @@ final class MetadataNote {
     symbols.add(symbol.isEmpty() ? kernel.name + KernelDescriptors.SUFFIX : symbol);
   }
 
+  private static void set(KernelInfo.Fields kernel, NoteKey key, int value) {
+    switch (key) {
+      case KERNARG_SIZE -> kernel.kernargSize = value;
+      case LDS -> kernel.lds = value;
+      case SCRATCH -> kernel.scratch = value;
+      case DYNAMIC_STACK -> kernel.usesDynamicStack = value != 0;
+      case WAVE_SIZE -> kernel.waveSize = value;
+      case SGPRS -> kernel.sgprs = value;
+      case VGPRS -> kernel.vgprs = value;
+      case AGPRS -> kernel.agprs = value;
+      case SGPR_SPILLS -> kernel.sgprSpills = value;
+      case VGPR_SPILLS -> kernel.vgprSpills = value;
+      case MAX_WORKGROUP_SIZE -> kernel.maxWorkgroupSize = value;
+      case WORKGROUP_PROCESSOR_MODE -> kernel.computeUnitMode = value == 0;
+      default -> throw new AssertionError(key);
+    }
+  }
+
   private static List<Integer> readDimensions(MessagePack in) {
     if (in.arraySize() != 3) {
       throw in.fault("a required workgroup size does not have 3 dimensions");
     }
     List<Integer> size = List.of(in.natural(), in.natural(), in.natural());
     return size.contains(0) ? List.of() : size; // Zeros are the documented way to say "any".
+  }
+
+  /** Arguments are most of a note, and the instances of a template repeat them exactly. */
+  private List<KernelArgument> recallOrReadArguments(MessagePack in) {
+    for (Signature signature : recent) {
+      if (in.skipIfSame(signature.start(), signature.end())) {
+        return signature.arguments();
+      }
+    }
+    int start = in.position();
+    List<KernelArgument> arguments = readArguments(in);
+    if (recent.size() == REMEMBERED_SIGNATURES) {
+      recent.removeLast();
+    }
+    recent.addFirst(new Signature(start, in.position(), arguments));
+    return arguments;
   }
 
   private static List<KernelArgument> readArguments(MessagePack in) {
@@ -135,11 +167,11 @@ final class MetadataNote {
     int offset = MISSING;
     int size = MISSING;
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      switch (in.word()) {
-        case ".name" -> name = in.word();
-        case ".value_kind" -> kind = in.word();
-        case ".offset" -> offset = in.natural();
-        case ".size" -> size = in.natural();
+      switch (in.word().key()) {
+        case NAME -> name = in.word().text();
+        case VALUE_KIND -> kind = in.word().text();
+        case OFFSET -> offset = in.natural();
+        case SIZE -> size = in.natural();
         default -> in.skip();
       }
     }

@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -167,6 +169,28 @@ class CodeObjectTest {
     assertThat(kernels.get(0).arguments().get(0).name()).hasValue("shared");
     assertThat(kernels.get(0).arguments().get(0).kind())
         .isEqualTo(KernelArgument.Kind.DYNAMIC_SHARED_POINTER);
+  }
+
+  @Test
+  void signaturesThatRepeatOrNearlyRepeatAreKeptApart() {
+    List<String> types = List.of("char", "int", "long", "int *");
+    Random random = new Random(6);
+    StringBuilder source = new StringBuilder(Fixtures.PRELUDE);
+    for (int i = 0; i < 80; i++) {
+      String parameters =
+          random
+              .ints(2 + random.nextInt(2), 0, 4)
+              .mapToObj(types::get)
+              .collect(Collectors.joining(", "));
+      source.append("__global__ void k").append(i).append('(').append(parameters).append(") {}\n");
+    }
+    Path file = Llvm.path("k.co");
+    Fixtures.compile(
+        22,
+        source.toString(),
+        "--cuda-device-only --no-gpu-bundle-output --offload-arch=gfx942",
+        file);
+    assertAgreesWithReadelf(file);
   }
 
   @Test
