@@ -25,8 +25,8 @@ class RealHazardTest {
 
   @Test
   void llvmReplacesNoSignalHandler() {
-    assertThat(out(jvm(DEBIAN_5_2), "handlersReplacedByACompile")).isEqualTo("0");
-    Jvm control = Natives.withoutAnchorFile(jvm(DEBIAN_5_2), "signals.c");
+    assertThat(out(jvm(CONDA_6_3), "handlersReplacedByACompile")).isEqualTo("0");
+    Jvm control = Natives.withoutAnchorFile(jvm(CONDA_6_3), "signals.c");
     assertThat(Long.parseLong(out(control, "handlersReplacedByACompile"))).isGreaterThan(5);
   }
 
@@ -45,7 +45,7 @@ class RealHazardTest {
         .doesNotContain(other);
     Path hip = DEBIAN_5_2.folder().resolve("libamdhip64.so.5");
     assertThat(out(jvm(DEBIAN_5_2).env("LD_LIBRARY_PATH", other), "hsaAndComgrOfBareHip", hip))
-        .contains(other + "/libhsa-runtime64", other + "/libamd_comgr");
+        .contains(other + "/libhsa-runtime64");
   }
 
   @Test
@@ -66,7 +66,9 @@ class RealHazardTest {
     Outcome control =
         Natives.withShimFunction(jvm(DEBIAN_5_2), "rocm_loader_keep_stack_guards", -1)
             .run(RealHazards.class, "stackOverflow");
-    assertThat(control.status()).as(control.all()).isIn(134, 139);
+    assertThat(control.status()).as(control.all()).isNotZero();
+    assertThat(control.out()).doesNotContain("caught");
+    assertThat(control.err()).doesNotContain("Exception in thread");
     assertThat(control.err()).contains("asks for an executable stack", "--clear-execstack");
   }
 

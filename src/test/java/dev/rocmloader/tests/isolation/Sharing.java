@@ -117,7 +117,7 @@ public final class Sharing {
   private static String adopt() throws Exception {
     RocmRuntime runtime = Rocm.runtime();
     long create = runtime.open("hiprtc").require("hiprtcCreateProgram");
-    long status = C.onNewThread(() -> C.call(create, new Cell(), "", "k.hip", 0, 0, 0));
+    long status = C.onNewThread(() -> C.call(create, new Cell(), "int x;", "k.hip", 0, 0, 0));
     runtime.open("hsa-runtime64").require("hsa_init");
     return String.format(
         "%s%nstatus=%d hips=%d hsas=%d libcs=%d",
