@@ -17,7 +17,9 @@
 
 typedef long (*callback)(long);
 
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
+// Weak, so that this file also loads on musl.
+__attribute__((weak)) int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object,
+                                                   void *library);
 
 static atomic_long counter;
 
@@ -32,7 +34,9 @@ void *unguarded(const char *library, const char *name) {
   return address;
 }
 
-static void *call_back(void *function) { return (void *)(is_letter('a') * ((callback)function)('a')); }
+static void *call_back(void *function) {
+  return (void *)(is_letter('a') * ((callback)function)('a'));
+}
 static int call_back_c11(void *function) { return call_back(function) != NULL; }
 
 long call_on_posix_thread(void *function) {
@@ -45,7 +49,8 @@ long call_on_posix_thread(void *function) {
 long call_on_c11_thread(void *function) {
   thrd_t thread;
   int result = 0;
-  if (thrd_create(&thread, call_back_c11, function) == thrd_success) (void)thrd_join(thread, &result);
+  if (thrd_create(&thread, call_back_c11, function) == thrd_success)
+    (void)thrd_join(thread, &result);
   return result;
 }
 
@@ -111,11 +116,13 @@ long variable_is(const char *name, const char *value) {
   return found && strcmp(found, value) == 0;
 }
 
+#ifdef __GLIBC__
 long opens_globally_in_own_namespace(const char *name) {
   void *library = dlopen(name, RTLD_NOW | RTLD_GLOBAL);
   Lmid_t space;
   return library && dlinfo(library, RTLD_DI_LMID, &space) == 0 && space != LM_ID_BASE;
 }
+#endif
 
 long write_without_flushing(const char *path) {
   static FILE *file;

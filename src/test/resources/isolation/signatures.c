@@ -34,7 +34,9 @@ double weigh(long a, long b, long c, long d, long e, long f, long g, long h, lon
   return sum * (double)one();
 }
 
-struct pair doubled(struct pair pair) { return (struct pair){pair.whole * 2 * one(), pair.part * 2}; }
+struct pair doubled(struct pair pair) {
+  return (struct pair){pair.whole * 2 * one(), pair.part * 2};
+}
 
 struct block reversed(struct block block) {
   struct block result;

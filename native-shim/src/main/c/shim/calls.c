@@ -3,12 +3,7 @@
 // them all, and a JVM has two to link instead of dozens.
 #include "shim.h"
 
-typedef word (*narrow)(word, word, word, word, word, word);
 typedef word (*wide)(word, word, word, word, word, word, word, word, word, word, word);
-
-word rocm_loader_call(void *function, word a, word b, word c, word d, word e, word f) {
-  return ((narrow)function)(a, b, c, d, e, f);
-}
 
 // The current device belongs to the OS thread, and a virtual thread may move between two downcalls,
 // so choosing the device is part of the call. The old one is put back for the thread's other users.

@@ -65,11 +65,13 @@ struct rocm_loader_device {
   word wanted;
   word zero_is_unset;
 };
-word rocm_loader_call(void *function, word a, word b, word c, word d, word e, word f);
 word rocm_loader_call_on(const struct rocm_loader_device *device, void *function, word a, word b,
                          word c, word d, word e, word f, word g, word h, word i, word j, word k);
 // A callback for HSA's iterate functions. `list` is a capacity, a count, then the handles.
 int rocm_loader_collect(word handle, word *list);
+
+// jni.c: binds the static native methods `call` and `callOn` of a class. Returns 0 on success.
+int rocm_loader_bind_jni(void *env, void *type);
 
 // mailbox.c
 struct mailbox;

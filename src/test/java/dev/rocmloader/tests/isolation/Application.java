@@ -25,7 +25,7 @@ public final class Application implements Callable<String> {
   }
 
   /** A class loader with the class path's entries, but for the first few. */
-  static URLClassLoader newLoader(int skipped) throws Exception {
+  public static URLClassLoader newLoader(int skipped) throws Exception {
     List<URL> urls = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       urls.add(Path.of(entry).toUri().toURL());
@@ -35,7 +35,8 @@ public final class Application implements Callable<String> {
         ClassLoader.getPlatformClassLoader());
   }
 
-  static String runIn(ClassLoader loader, Class<? extends Callable<String>> type) throws Exception {
+  public static String runIn(ClassLoader loader, Class<? extends Callable<String>> type)
+      throws Exception {
     Object copy = loader.loadClass(type.getName()).getConstructor().newInstance();
     return (String) ((Callable<?>) copy).call();
   }

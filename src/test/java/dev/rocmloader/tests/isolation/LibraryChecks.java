@@ -12,6 +12,7 @@ import dev.rocmloader.core.internal.FunctionTable;
 import dev.rocmloader.core.internal.LocalProcess;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.core.internal.Role;
+import dev.rocmloader.hip.Hip;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -109,6 +110,13 @@ class LibraryChecks {
     assertThatThrownBy(() -> new FunctionTable<>(hip, Row.values()))
         .isInstanceOf(UnavailableException.class)
         .hasMessageContainingAll("libamdhip64.so.9", "hipVital");
+  }
+
+  @Test
+  void aHipThatLacksARequiredFunctionIsUnavailableAndSaysWhich() {
+    assertThat(Hip.whyUnavailable().orElseThrow())
+        .containsPattern("\\.so\\.9 has no symbol (hip|amd_comgr_|hsa_)\\w+");
+    assertThatThrownBy(() -> Hip.device(0)).isInstanceOf(UnavailableException.class);
   }
 
   private enum Row implements CFunction {

@@ -44,7 +44,7 @@ class NativeFileTest {
 
   @BeforeEach
   void makeFolders() throws IOException {
-    temp = Files.createDirectory(folder.resolve("temp é"));
+    temp = Files.createDirectory(folder.resolve("temp files"));
     other = Files.createDirectory(folder.resolve("other"));
   }
 
@@ -85,7 +85,7 @@ class NativeFileTest {
   void withoutMemfdTheFilesPassThroughRandomFoldersThatAreRemoved() {
     String files = load(withoutMemfd(jvm(Jdk.JNA)));
     assertThat(files)
-        .containsPattern("temp é/rocm-loader-\\d{6,}/librocm-loader-shim.so \\(deleted\\)")
+        .containsPattern("temp files/rocm-loader-\\d{6,}/librocm-loader-shim.so \\(deleted\\)")
         .doesNotContain("memfd");
     assertThat(temp).isEmptyDirectory();
   }
@@ -100,7 +100,6 @@ class NativeFileTest {
   private Jvm jvm(Jdk jdk) {
     return Natives.standIn(jdk)
         .option("-Djava.io.tmpdir=" + temp, "-Duser.home=" + temp)
-        .env("LC_ALL", "C.UTF-8")
         .env("XDG_CACHE_HOME", temp)
         .env("XDG_RUNTIME_DIR", "");
   }

@@ -54,7 +54,7 @@ public final class Natives {
         .resolve(file);
   }
 
-  static Path source(String name) {
+  public static Path source(String name) {
     return RESOURCES.resolve("isolation/" + name + ".c");
   }
 
@@ -145,9 +145,14 @@ public final class Natives {
     run("gcc", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fPIC", List.of(arguments));
   }
 
-  /** Runs a program that must succeed, and returns its output. Lists of words are spliced in. */
+  /** Runs a program that must succeed, and returns its output. */
   public static String run(Object... words) {
-    return Command.run(flat(List.of(words)).toArray()).succeeded().out();
+    return Command.run(words(words)).succeeded().out();
+  }
+
+  /** The words of a command, with any lists among them spliced in. */
+  public static Object[] words(Object... words) {
+    return flat(List.of(words)).toArray();
   }
 
   private static Stream<Object> flat(Object word) {

@@ -23,8 +23,9 @@ class OneRuntimeTest {
   @ParameterizedTest
   @EnumSource
   void aRedeployedApplicationGetsTheSameHipAndItsOldLoaderIsCollected(Jdk jdk) {
-    assertThat(out(Natives.standIn(jdk), "redeploy", Application.class.getName()))
-        .matches("\\[NAMESPACE \\d+] shims=1 hips=1 uncollected=0");
+    Jvm jvm = Jvm.on(jdk).simulating(CONDA_6_3);
+    assertThat(out(jvm, "redeploy"))
+        .matches("\\[NAMESPACE \\d+, 3 devices] shims=1 hips=1 uncollected=0");
   }
 
   @Test

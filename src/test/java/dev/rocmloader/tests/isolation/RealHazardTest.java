@@ -25,9 +25,9 @@ class RealHazardTest {
 
   @Test
   void llvmReplacesNoSignalHandler() {
-    assertThat(out(jvm(CONDA_6_3), "handlersReplacedByACompile")).isEqualTo("0");
+    assertThat(out(jvm(CONDA_6_3), "compileKeepingHandlers")).isEqualTo("compiled");
     Jvm control = Natives.withoutAnchorFile(jvm(CONDA_6_3), "signals.c");
-    assertThat(Long.parseLong(out(control, "handlersReplacedByACompile"))).isGreaterThan(5);
+    assertThat(control.run(RealHazards.class, "compileKeepingHandlers").status()).isEqualTo(70);
   }
 
   @Test

@@ -5,6 +5,8 @@ import dev.rocmloader.core.SharedLibrary;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.Cell;
 import dev.rocmloader.core.internal.LargeStack;
+import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,23 +60,29 @@ final class RealHazards {
     return compile();
   }
 
-  String deepTemplateOnLargeStack() {
-    return LargeStack.call("compiler", () -> compileHere(DEEP_TEMPLATE));
+  String deepTemplateOnLargeStack() throws Exception {
+    C.onNewThread(() -> Hiprtc.compile(DEEP_TEMPLATE, TargetId.parse("gfx90a")));
+    return "compiled";
   }
 
   String deepTemplateOnJavaStack() throws Exception {
     return C.onNewThread(() -> compileHere(DEEP_TEMPLATE));
   }
 
-  long handlersReplacedByACompile() {
+  /** Watches throughout, as comgr puts the handlers back after each of its actions. */
+  String compileKeepingHandlers() throws Exception {
+    Rocm.runtime();
     List<Long> before = handlers();
-    compile();
-    List<Long> after = handlers();
-    int replaced = 0;
-    for (int i = 0; i < before.size(); i++) {
-      replaced += before.get(i).equals(after.get(i)) ? 0 : 1;
+    FutureTask<String> compile = new FutureTask<>(this::compile);
+    new Thread(compile).start();
+    while (!compile.isDone()) {
+      if (!handlers().equals(before)) {
+        // The JVM is not safe to run any longer.
+        C.host("_exit", 70);
+      }
+      Thread.sleep(1);
     }
-    return replaced;
+    return compile.get();
   }
 
   private static List<Long> handlers() {

@@ -56,22 +56,19 @@ public final class Sharing {
     return "shims=" + C.mapped("loader-shim").size() + " hips=" + C.mapped("libamdhip64").size();
   }
 
-  /** Deploys the named application three times. */
   String redeploy() throws Exception {
-    @SuppressWarnings("unchecked") // The test names such a class.
-    var type = (Class<? extends Callable<String>>) Class.forName(arguments.get(0));
     Set<String> answers = new HashSet<>();
     List<Reference<ClassLoader>> loaders = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
       try (URLClassLoader loader = Application.newLoader(0)) {
-        answers.add(Application.runIn(loader, type));
+        answers.add(Application.runIn(loader, GpuApplication.class));
         loaders.add(new WeakReference<>(loader));
       }
     }
     // JNA's cleaner thread lingers for half a minute after its last object.
-    for (int i = 0; i < 900 && !loaders.isEmpty(); i++) {
+    for (int i = 0; i < 300 && !loaders.isEmpty(); i++) {
       System.gc();
-      Thread.sleep(100);
+      Thread.sleep(300);
       loaders.removeIf(loader -> loader.refersTo(null));
     }
     return answers + " " + copies() + " uncollected=" + loaders.size();

@@ -27,7 +27,8 @@ public final class Release {
           Path shim = Needs.ROOT.resolve("native-shim/build.sh");
           Path simulator = Needs.ROOT.resolve("loader-simulator/src/main/c/build.sh");
           Natives.run(WITH_COMPILERS, "bash", shim, folder.resolve("dev/rocmloader/shim"));
-          Natives.run(WITH_COMPILERS, "bash", simulator, folder.resolve("dev/rocmloader/simulator"));
+          Natives.run(
+              WITH_COMPILERS, "bash", simulator, folder.resolve("dev/rocmloader/simulator"));
         });
   }
 

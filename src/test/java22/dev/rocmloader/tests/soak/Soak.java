@@ -43,7 +43,11 @@ public final class Soak {
   // With the heap resident from the start and one compiler, what grows is native.
   private static final List<String> STEADY =
       List.of(
-          "-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+          "-Xms32m",
+          "-Xmx32m",
+          "-XX:+AlwaysPreTouch",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1");
 
   private final Size size;
   private final Path folder;
@@ -127,7 +131,8 @@ public final class Soak {
         String how = ended ? "ended with status " + process.exitValue() : "hung";
         throw new AssertionError(
             String.format(
-                "%s %s %s:%n%s%s", main.getSimpleName(), argument, how, printed, Files.readString(err)));
+                "%s %s %s:%n%s%s",
+                main.getSimpleName(), argument, how, printed, Files.readString(err)));
       }
       return printed;
     } finally {

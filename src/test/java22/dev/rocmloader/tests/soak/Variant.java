@@ -22,7 +22,9 @@ enum Variant {
       case MALLOC_CHECK ->
           ROCM_6_3
               .jvm()
-              .env("LD_PRELOAD", Needs.file(Path.of("/usr/lib/x86_64-linux-gnu/libc_malloc_debug.so.0")))
+              .env(
+                  "LD_PRELOAD",
+                  Needs.file(Path.of("/usr/lib/x86_64-linux-gnu/libc_malloc_debug.so.0")))
               .env("MALLOC_CHECK_", 3)
               .env("MALLOC_PERTURB_", 165);
       case GLIBC_2_28 -> Release.jvmOnOldGlibc().simulating(RealRocm.CONDA_6_3);

@@ -13,8 +13,8 @@ interface Ffi {
   /** A function of the system's C library or loader, or 0. */
   long systemSymbol(String name);
 
-  /** Gives the addresses of the shim's {@code rocm_loader_call} and {@code rocm_loader_call_on}. */
-  void attach(long call, long callOn);
+  /** Gives the address of the shim's {@code rocm_loader_bind_jni}. */
+  void attach(long bindJni);
 
   long call(long function, long a, long b, long c, long d, long e, long f);
 

@@ -1,10 +1,10 @@
 package dev.rocmloader.core.internal;
 
 import com.sun.jna.Function;
+import com.sun.jna.JNIEnv;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
-import com.sun.jna.SymbolProvider;
 import dev.rocmloader.core.UnavailableException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -76,7 +76,9 @@ final class JnaFfi implements Ffi {
 
   @Override
   public long systemSymbol(String name) {
-    try (NativeLibrary process = process(new Lookup(Map.of()))) {
+    // An option of our own makes the instance ours to close. One left open would keep JNA's cleaner
+    // thread alive, and with it the class loader.
+    try (NativeLibrary process = NativeLibrary.getProcess(Map.of("owner", new Object()))) {
       return Pointer.nativeValue(process.getFunction(name));
     } catch (UnsatisfiedLinkError absent) {
       return 0;
@@ -84,19 +86,12 @@ final class JnaFfi implements Ffi {
   }
 
   @Override
-  public void attach(long call, long callOn) {
-    try (NativeLibrary shim = process(new Lookup(Map.of("call", call, "callOn", callOn)))) {
-      Native.register(Direct.class, shim);
-    }
+  public void attach(long bindJni) {
+    Object[] arguments = {JNIEnv.CURRENT, Direct.class};
+    Map<String, Boolean> options = Map.of(com.sun.jna.Library.OPTION_ALLOW_OBJECTS, true);
+    // A failure leaves an exception pending, which is thrown here.
+    Function.getFunction(new Pointer(bindJni)).invoke(int.class, arguments, options);
     attached = true;
-  }
-
-  /**
-   * The option makes the instance ours to close. One left open would keep JNA's cleaner thread
-   * alive, and with it the class loader.
-   */
-  private static NativeLibrary process(Lookup lookup) {
-    return NativeLibrary.getProcess(Map.of(com.sun.jna.Library.OPTION_SYMBOL_PROVIDER, lookup));
   }
 
   @Override
@@ -143,21 +138,7 @@ final class JnaFfi implements Ffi {
     return view;
   }
 
-  private static final class Lookup implements SymbolProvider {
-    private final Map<String, Long> known;
-
-    Lookup(Map<String, Long> known) {
-      this.known = known;
-    }
-
-    @Override
-    public long getSymbolAddress(long handle, String name, SymbolProvider system) {
-      Long address = known.get(name);
-      return address != null ? address : system.getSymbolAddress(handle, name, system);
-    }
-  }
-
-  /** Direct mapping, which is several times faster than {@link Function}. */
+  /** Bound by jni.c, and many times faster than {@link Function}. */
   private static final class Direct {
     static native long call(long function, long a, long b, long c, long d, long e, long f);
 

@@ -131,7 +131,7 @@ public final class LocalProcess implements NativeProcess {
   void attach(Shim shim) {
     if (callOn == 0) {
       long wide = shim.address(ShimFunction.rocm_loader_call_on);
-      ffi.attach(shim.address(ShimFunction.rocm_loader_call), wide);
+      ffi.attach(shim.address(ShimFunction.rocm_loader_bind_jni));
       callOn = wide;
     }
   }

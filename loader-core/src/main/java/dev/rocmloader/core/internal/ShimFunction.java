@@ -17,7 +17,7 @@ public enum ShimFunction implements CFunction {
   rocm_loader_adopt("i(p)"),
   rocm_loader_offer_hip("v(p)"),
   rocm_loader_symbol("p(ppi)"),
-  rocm_loader_call("l(pllllll)"),
+  rocm_loader_bind_jni("i(pp)"),
   rocm_loader_call_on("l(pplllllllllll)"),
   rocm_loader_collect("i(lp)"),
   rocm_loader_new_mailbox("p()"),

@@ -41,7 +41,7 @@ final class PanamaFfi implements Ffi {
   }
 
   @Override
-  public void attach(long call, long callOn) {}
+  public void attach(long bindJni) {}
 
   @Override
   public long call(long function, long a, long b, long c, long d, long e, long f) {
