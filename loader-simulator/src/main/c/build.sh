@@ -5,7 +5,8 @@ set -euo pipefail
 out=${1:?usage: build.sh OUT}
 here=$(dirname "$0")
 
-[[ $(uname -s) == Linux ]] || exit 0
+# It enters a link-map namespace, and only glibc has those.
+getconf GNU_LIBC_VERSION &>/dev/null || exit 0
 
 for arch in x86_64 aarch64; do
   cc_variable=CC_$arch

@@ -93,6 +93,10 @@ EXPORT FILE *fopen(const char *path, const char *mode) {
   return NEXT(fopen)(actual, mode);
 }
 
+/* A runtime built with large-file support asks for these, and must not reach a real driver. */
+EXPORT int open64(const char *path, int flags, ...) __attribute__((alias("open")));
+EXPORT FILE *fopen64(const char *path, const char *mode) __attribute__((alias("fopen")));
+
 EXPORT DIR *opendir(const char *path) {
   char buffer[PATH_MAX];
   return NEXT(opendir)(redirect(path, buffer));

@@ -29,7 +29,10 @@ public final class Simulator {
 
   private Simulator() {}
 
-  /** Returns the latest 10,000 dispatches, oldest first, without HIP's own copies and fills. */
+  /**
+   * Returns the latest 10,000 dispatches, without HIP's own copies and fills. Those of one stream
+   * are in order; those of different streams may be in any.
+   */
   public static List<Dispatch> dispatches() {
     Cell journal = new Cell();
     long size = table().callLong(rocm_simulator_read, journal, 0);
