@@ -232,7 +232,7 @@ class LaunchChecks extends OnGpu {
 
   @Test
   void aBinaryThatCannotLoadIsExplained() {
-    TargetId other = TargetId.parse(onAmd() ? "gfx906" : "sm_75");
+    TargetId other = TargetId.parse(onAmd() ? "gfx902" : "sm_75");
     byte[] foreign = Hiprtc.compile("__global__ void k() {}", other).bytes();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> gpu.load(foreign))

@@ -1,0 +1,60 @@
+package dev.rocmloader.benchmarks;
+
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.Benchmark;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Segments;
+import dev.rocmloader.core.Rocm;
+import dev.rocmloader.core.SharedLibrary;
+import java.util.Map;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Linker;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandle;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.SymbolProvider;
+
+/** A trivial HIP function, through its guard. */
+@State(Scope.Thread)
+public class Calls {
+  private static final SharedLibrary HIP = Rocm.runtime().open("amdhip64");
+  private static final MemorySegment COUNT = Arena.global().allocate(JAVA_INT);
+  private static final MethodHandle GET_COUNT =
+      Linker.nativeLinker()
+          .downcallHandle(
+              Segments.lookup(HIP).find("hipGetDeviceCount").orElseThrow(),
+              FunctionDescriptor.of(JAVA_INT, ADDRESS));
+
+  @Setup
+  public void start() {
+    Hip.devices();
+  }
+
+  @Benchmark
+  public int panama() throws Throwable {
+    return (int) GET_COUNT.invokeExact(COUNT);
+  }
+
+  @Benchmark
+  public int jna() {
+    return Direct.hipGetDeviceCount(COUNT.address());
+  }
+
+  private static final class Direct {
+    static {
+      SymbolProvider guarded = (handle, name, system) -> HIP.require(name);
+      Native.register(Direct.class, NativeLibrary.getProcess(Map.of(Library.OPTION_SYMBOL_PROVIDER, guarded)));
+    }
+
+    static native int hipGetDeviceCount(long count);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.rocmloader.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.core.internal.NativeRuntime;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Callable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.io.IOException;
+
+import dev.rocmloader.core.internal.Machine;
+import dev.rocmloader.core.internal.Role;
+import dev.rocmloader.core.internal.SimulatedDriver;
+import java.util.ServiceLoader;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs one contender once, always in a new process. Results are nanoseconds per operation. */
+final class Contenders {
+  private final Path baselines;
+  private final Path scratch;
+  private final Path code;
+  private final List<String> jvmOptions = new ArrayList<>();
+  private final boolean simulated = Hip.device(0).info().simulated();
+
+  /** The folder has the compiled baseline.c and cupy_launch.py. */
+  Contenders(Path baselines, Path scratch) throws IOException {
+    this.baselines = baselines;
+    this.scratch = scratch;
+    code = Files.write(scratch.resolve("saxpy.bin"), Hiprtc.compile(Work.SAXPY, Hip.device(0).target()).bytes());
+    jvmOptions.add("--enable-native-access=ALL-UNNAMED");
+    jvmOptions.add("-Dbenchmark.code=" + code);
+    jvmOptions.add("-Drocm.loader.cache=" + scratch.resolve("cache"));
+    if (simulated) {
+      Files.write(scratch.resolve("simulator.so"), simulator().library());
+    }
+  }
+
+  boolean simulated() {
+    return simulated;
+  }
+
+  Callable<Double> jmh(String benchmark, int threads, String... options) {
+    List<String> all = new ArrayList<>(jvmOptions);
+    all.add("--sun-misc-unsafe-memory-access=allow");
+    all.addAll(List.of(options));
+    var settings =
+        new OptionsBuilder()
+            .include("\\." + benchmark + "$")
+            .mode(Mode.Throughput)
+            .timeUnit(TimeUnit.NANOSECONDS)
+            .threads(threads)
+            .forks(1)
+            .warmupIterations(2)
+            .warmupTime(TimeValue.milliseconds(simulated ? 1000 : 400))
+            .measurementIterations(5)
+            .measurementTime(TimeValue.milliseconds(200))
+            .jvmArgs(all.toArray(String[]::new))
+            .shouldFailOnError(true)
+            .verbosity(VerboseMode.SILENT)
+            .build();
+    return () -> 1 / new Runner(settings).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
+  }
+
+  Callable<Double> c(String name) {
+    Path runtime = NativeRuntime.installation().libraries().get(Role.RUNTIME);
+    Map<String, String> variables = new HashMap<>();
+    if (simulated) {
+      variables.putAll(simulator().environment(Machine.sysroot()));
+      variables.put("LD_PRELOAD", scratch.resolve("simulator.so").toString());
+    }
+    return () -> number(variables, List.of(baselines.resolve("baseline"), name, runtime, code));
+  }
+
+  Callable<Double> cupy() {
+    return () -> number(Map.of(), List.of("python3", baselines.resolve("cupy_launch.py"), code));
+  }
+
+  Callable<Double> oneShot(String name) {
+    return () -> number(Map.of(), java(name, List.of()));
+  }
+
+  /** The simulated machine is written beforehand, so that only the call itself is timed. */
+  Callable<Double> freshJvm(String name, String gpus) {
+    Path machine = simulator().createMachine(gpus);
+    String driver =
+        name.equals("processor") ? "-Drocm.loader.sysroot=" + machine : "-Drocm.loader.preload=" + scratch.resolve("simulator.so");
+    return () -> number(simulator().environment(machine), java(name, List.of("-Drocm.loader.simulate=", driver)));
+  }
+
+  private List<Object> java(String name, List<String> options) {
+    List<Object> words = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin/java")));
+    words.addAll(jvmOptions);
+    words.addAll(options);
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), OneShot.class.getName(), name));
+    return words;
+  }
+
+  private static SimulatedDriver simulator() {
+    return ServiceLoader.load(SimulatedDriver.class).findFirst().orElseThrow();
+  }
+
+  private static double number(Map<String, String> variables, List<?> words) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(words.stream().map(String::valueOf).toList());
+    builder.environment().putAll(variables);
+    Process process = builder.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    if (process.waitFor() != 0) {
+      throw new IOException(words + " failed: " + output);
+    }
+    return Double.parseDouble(output.substring(output.lastIndexOf('\n') + 1));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.rocmloader.benchmarks;
+
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.core.Rocm;
+import dev.rocmloader.core.Platform;
+import java.util.List;
+import java.util.ArrayList;
+import java.nio.file.Path;
+import java.io.IOException;
+
+import static dev.rocmloader.benchmarks.Work.THREADS;
+
+/** Runs the comparisons that suit device 0. Usage: Main BASELINES SCRATCH ROUNDS [NAME...]. */
+public final class Main {
+  private static final String JNA = "-Drocm.loader.ffi=jna";
+
+  private Main() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Contenders run = new Contenders(Path.of(arguments[0]), Path.of(arguments[1]));
+    List<String> only = List.of(arguments).subList(3, arguments.length);
+    System.out.printf(
+        "Device %s; %s; JDK %s; %d processors%n%s%n| Work | Contender | Median (range) | Ratio (range) |%n",
+        Hip.device(0), Rocm.runtime(), Runtime.version(), Runtime.getRuntime().availableProcessors(),
+        run.simulated() ? "Simulated: these figures are host overhead only.\n" : "");
+    for (Comparison comparison : run.simulated() ? simulated(run) : real(run)) {
+      if (only.isEmpty() || only.contains(comparison.name)) {
+        comparison.run(Integer.parseInt(arguments[2]));
+      }
+    }
+  }
+
+  private static List<Comparison> real(Contenders run) {
+    Comparison launches = launches(run).with("graph of 1,000", run.jmh("Launches.graph", 1));
+    List<Comparison> all = new ArrayList<>(List.of(launches));
+    if (Rocm.runtime().platform() == Platform.NVIDIA) {
+      launches
+          .with("JCuda, parameters reused", run.jmh("JcudaLaunches.reused", 1))
+          .with("JCuda, parameters built", run.jmh("JcudaLaunches.built", 1))
+          .with("CuPy", run.cupy());
+    }
+    all.add(allocation(run));
+    all.add(new Comparison("threads", "ns", 1).with("C", run.c("threads")).with("prepared", run.jmh("Launches.prepared", THREADS)));
+    for (String way : List.of("upload", "download")) {
+      all.add(new Comparison(way + "-pinned", "ms", 1e6).with("C", run.c(way + "-pinned")).with("HostBuffer", run.jmh("Copies." + way + "Pinned", 1)));
+      all.add(new Comparison(way + "-array", "ms", 1e6).with("C, pageable", run.c(way)).with("float[]", run.jmh("Copies." + way + "Array", 1)));
+    }
+    all.add(new Comparison("gc", "ms", 1e6).with("idle", run.oneShot("gc-idle")).with("copying", run.oneShot("gc-copying")));
+    return all;
+  }
+
+  private static List<Comparison> simulated(Contenders run) {
+    String gpu = Hip.device(0).target().processor();
+    Comparison scaling = new Comparison("processor-scaling", "ms", 1e6);
+    for (int count : new int[] {1, 16, 32, 64}) {
+      scaling.with(count + " GPUs", run.freshJvm("processor", gpu + ":count=" + count));
+    }
+    return List.of(
+        new Comparison("call", "ns", 1)
+            .with("C", run.c("call"))
+            .with("Panama", run.jmh("Calls.panama", 1))
+            .with("JNA direct mapping", run.jmh("Calls.jna", 1)),
+        launches(run),
+        allocation(run),
+        new Comparison("processor", "ms", 1e6)
+            .with("through HIP", run.freshJvm("resolve", gpu))
+            .with("Arch.processor", run.freshJvm("processor", gpu)),
+        scaling,
+        new Comparison("resolve", "ns", 1)
+            .with("C, hipGetDeviceCount", run.c("call"))
+            .with("native:0", run.jmh("Lookups.resolveNative", 1))
+            .with("target id", run.jmh("Lookups.resolveTarget", 1)),
+        new Comparison("devices", "ms", 1e6).with("C", run.c("devices")).with("Hip.devices", run.freshJvm("devices", gpu)),
+        new Comparison("cache", "ms", 1e6)
+            .with("hit", run.jmh("Lookups.compile", 1))
+            .with("compile", run.jmh("Lookups.compile", 1, "-Drocm.loader.cache=off")));
+  }
+
+  private static Comparison launches(Contenders run) {
+    return new Comparison("launch", "ns", 1)
+        .with("C", run.c("launch"))
+        .with("prepared", run.jmh("Launches.prepared", 1))
+        .with("varargs", run.jmh("Launches.varargs", 1))
+        .with("prepared, JNA", run.jmh("Launches.prepared", 1, JNA));
+  }
+
+  private static Comparison allocation(Contenders run) {
+    return new Comparison("allocation", "bytes", 1).with("prepared", run.oneShot("allocation"));
+  }
+}
