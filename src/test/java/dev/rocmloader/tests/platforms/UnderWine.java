@@ -37,7 +37,7 @@ class UnderWine {
     Release.natives();
     sdk = folder.resolve(SDK);
     Path bin = Files.createDirectories(sdk.resolve("bin"));
-    // HIP needs a DLL that only its own folder has.
+    // HIPRTC needs a DLL that only its own folder has.
     Release.compile(
         "windows", "-shared", Natives.source("stand_in"), "-o", bin.resolve("helper.dll"));
     Path hip = folder.resolve("hip.c");
