@@ -54,11 +54,16 @@ class UnderWine {
       Files.copy(bin.resolve("helper.dll"), bin.resolve(name));
     }
     Files.writeString(bin.resolve("broken.dll"), "not a DLL");
+    // JDK 24 seeds its default SecureRandom through a network call that Wine 8 lacks.
+    Files.writeString(
+        folder.resolve("security"), "security.provider.1=SunMSCAPI\nsecurity.provider.2=SUN\n");
   }
 
   @AfterAll
   static void stopWine() {
     Command.run(List.of(Needs.program("wineserver"), "-w"), variables(), Command.LIMIT);
+    // JUnit would warn of each link that leads out of the prefix.
+    Natives.run("rm", "-rf", folder.resolve("wine"));
   }
 
   @ParameterizedTest
@@ -113,6 +118,7 @@ class UnderWine {
     Path java = Needs.conda("windows-jdk-" + jdk).resolve("Library/lib/jvm/bin/java.exe");
     List<String> words = new ArrayList<>(List.of(Needs.program("wine"), java.toString()));
     words.addAll(List.of("-Xmx128m", "--enable-native-access=ALL-UNNAMED", "-cp", classPath));
+    words.add("-Djava.security.properties=" + windows(folder.resolve("security")));
     words.add(WindowsScenario.class.getName());
     words.addAll(List.of(arguments));
     Map<String, String> variables = variables();

@@ -84,7 +84,7 @@ public final class Soak {
   }
 
   private String exits() throws Exception {
-    int parallel = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    int parallel = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
     List<String> quick = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
     ExecutorService pool = Executors.newFixedThreadPool(parallel);
     try {

@@ -95,7 +95,7 @@ final class ElfLibrary {
   }
 
   private static ByteBuffer read(RandomAccessFile file, long offset, long size) throws IOException {
-    if (offset < 0 || size < 0 || size > 1 << 22) {
+    if (offset < 0 || offset > file.length() || size < 0 || size > 1 << 22) {
       throw new EOFException();
     }
     byte[] bytes = new byte[(int) size];

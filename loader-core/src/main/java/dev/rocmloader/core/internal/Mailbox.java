@@ -8,22 +8,27 @@ import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_new_mailbox;
 import static dev.rocmloader.core.internal.ShimFunction.rocm_loader_receive;
 
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 
 /**
  * Runs stream callbacks on a Java thread; see mailbox.c. The thread ends when none is outstanding,
  * so that it does not keep the class loader alive.
+ *
+ * <p>That thread takes no lock. A launch can wait in native code for a callback to end, and
+ * launches can fill every carrier; a virtual thread that is next in line for the lock would then
+ * never run.
  */
 public final class Mailbox {
   private static final int IDLE_MILLIS = 200;
 
   private final Shim shim;
   private final long mailbox;
-  private final Map<Long, IntConsumer> outstanding = new HashMap<>();
-  private boolean running;
+  private final Map<Long, IntConsumer> outstanding = new ConcurrentSkipListMap<>();
+  private final AtomicBoolean running = new AtomicBoolean();
 
   public Mailbox(Shim shim) {
     this.shim = shim;
@@ -43,11 +48,14 @@ public final class Mailbox {
    * @param enqueue hands a C callback and its argument to the runtime; it throws if that fails
    */
   public void post(boolean streamWaits, IntConsumer action, Enqueue enqueue) {
-    long letter = expect(streamWaits, action);
+    long letter = allocated(shim.call(rocm_loader_new_letter, mailbox, streamWaits ? 1 : 0));
+    outstanding.put(letter, action);
     try {
+      startReader();
       enqueue.accept(shim.address(rocm_loader_deliver), letter);
     } catch (RuntimeException | Error e) {
-      forget(letter);
+      // The letter's few bytes are left alone: a runtime that reports a failure may still call.
+      outstanding.remove(letter);
       throw e;
     }
   }
@@ -94,29 +102,29 @@ public final class Mailbox {
     };
   }
 
-  private synchronized long expect(boolean streamWaits, IntConsumer action) {
-    if (!running) {
-      new Reader().start();
-      running = true;
+  private void startReader() {
+    if (running.compareAndSet(false, true)) {
+      try {
+        new Reader().start();
+      } catch (RuntimeException | Error e) {
+        running.set(false);
+        throw e;
+      }
     }
-    long letter = allocated(shim.call(rocm_loader_new_letter, mailbox, streamWaits ? 1 : 0));
-    outstanding.put(letter, action);
-    return letter;
   }
 
-  /** The letter's few bytes are left alone: a runtime that reports a failure may still call. */
-  private synchronized void forget(long letter) {
-    outstanding.remove(letter);
-  }
-
-  private synchronized IntConsumer take(long letter) {
+  private IntConsumer take(long letter) {
     IntConsumer action = outstanding.remove(letter);
     return action != null ? action : status -> {};
   }
 
-  private synchronized boolean keepRunning() {
-    running = !outstanding.isEmpty();
-    return running;
+  private boolean keepRunning() {
+    if (!outstanding.isEmpty()) {
+      return true;
+    }
+    running.set(false);
+    // A callback that was posted meanwhile has either started a new reader, or counts on this one.
+    return !outstanding.isEmpty() && running.compareAndSet(false, true);
   }
 
   private static long allocated(long address) {

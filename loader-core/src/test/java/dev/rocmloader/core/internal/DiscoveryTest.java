@@ -146,7 +146,13 @@ class DiscoveryTest {
   void hipGetsTheVersionsThatBelongToIt() throws IOException {
     Path folder = at("usr/lib64");
     for (String name :
-        List.of("hsa-runtime64.so.1", "amd_comgr.so.2", "amd_comgr.so.3", "hiprtc.so.6", "hiprtc.so.7", "hsakmt.so.1")) {
+        List.of(
+            "hsa-runtime64.so.1",
+            "amd_comgr.so.2",
+            "amd_comgr.so.3",
+            "hiprtc.so.6",
+            "hiprtc.so.7",
+            "hsakmt.so.1")) {
       write(folder.resolve("lib" + name));
     }
     Path hip = write(folder.resolve("libamdhip64.so.6"), "libamd_comgr.so.2", "libc.so.6");
