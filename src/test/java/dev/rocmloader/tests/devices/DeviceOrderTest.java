@@ -32,7 +32,7 @@ class DeviceOrderTest {
   @ParameterizedTest
   @EnumSource
   void theTopologyNeverContradictsHip(RealRocm rocm) {
-    int cases = Integer.getInteger("order.cases", 100);
+    int cases = Integer.getInteger("order.cases", 80);
     System.out.print(
         Jvm.on(Jdk.PANAMA)
             .rocm(rocm)
@@ -57,6 +57,7 @@ class DeviceOrderTest {
     public static void main(String[] arguments) {
       Compare compare = new Compare(RealRocm.valueOf(arguments[0]));
       compare.everyChipHeldKnownIsShown();
+      compare.runEachRuleOnce();
       long first = Long.parseLong(arguments[1]);
       for (long seed = first; seed < first + Integer.parseInt(arguments[2]); seed++) {
         compare.run(seed);
@@ -86,8 +87,27 @@ class DeviceOrderTest {
       RandomMachine random = new RandomMachine(seed, rocm);
       String spec = random.spec();
       System.setProperty("rocm.loader.simulate", spec);
+      compare("seed " + seed + ": " + spec, random.environment(Topology.read().gpus()));
+    }
+
+    /** Chance seldom puts an odd entry where it changes the outcome. */
+    private void runEachRuleOnce() {
+      String spec = "gfx906,gfx908,gfx1030:nouuid,gfx90a:partitions=2";
+      System.setProperty("rocm.loader.simulate", spec);
+      List<GpuNode> gpus = Topology.read().gpus();
+      String unique = gpus.get(1).uuid().orElseThrow();
+      String shared = gpus.get(3).uuid().orElseThrow();
+      for (String variable : List.of("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES")) {
+        for (String entry : List.of("2", "9", "-1", "01", " 1", unique, shared)) {
+          compare(spec, Map.of(variable, "2," + entry + ",0"));
+        }
+      }
+      compare(spec, Map.of("HIP_VISIBLE_DEVICES", "1", "CUDA_VISIBLE_DEVICES", "2"));
+      compare(spec, Map.of("HIP_VISIBLE_DEVICES", "", "CUDA_VISIBLE_DEVICES", "2"));
+    }
+
+    private void compare(String machine, Map<String, String> environment) {
       Topology topology = Topology.read();
-      Map<String, String> environment = random.environment(topology.gpus());
       Visibility visibility = Visibility.of(topology, environment);
       List<String> predicted =
           visibility.devices().stream().map(gpu -> describe(visibility, gpu)).toList();
@@ -109,8 +129,8 @@ class DeviceOrderTest {
       devices += actual.size();
       if (!agrees) {
         wrong.add(
-            "seed %d: %s with %s%n  predicted %s%n  HIP shows %s"
-                .formatted(seed, spec, environment, predicted, actual));
+            "%s with %s%n  predicted %s%n  HIP shows %s"
+                .formatted(machine, environment, predicted, actual));
       }
     }
 
