@@ -1,20 +1,5 @@
 package dev.rocmloader.benchmarks;
 
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Benchmark;
-import dev.rocmloader.hip.Hip;
-import dev.rocmloader.hip.Segments;
-import dev.rocmloader.core.Rocm;
-import dev.rocmloader.core.SharedLibrary;
-import java.util.Map;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Linker;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.invoke.MethodHandle;
-
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -22,6 +7,20 @@ import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.SymbolProvider;
+import dev.rocmloader.core.Rocm;
+import dev.rocmloader.core.SharedLibrary;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Segments;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 /** A trivial HIP function, through its guard. */
 @State(Scope.Thread)
@@ -52,7 +51,8 @@ public class Calls {
   private static final class Direct {
     static {
       SymbolProvider guarded = (handle, name, system) -> HIP.require(name);
-      Native.register(Direct.class, NativeLibrary.getProcess(Map.of(Library.OPTION_SYMBOL_PROVIDER, guarded)));
+      Native.register(
+          Direct.class, NativeLibrary.getProcess(Map.of(Library.OPTION_SYMBOL_PROVIDER, guarded)));
     }
 
     static native int hipGetDeviceCount(long count);

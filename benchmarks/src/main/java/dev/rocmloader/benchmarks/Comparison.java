@@ -1,15 +1,14 @@
 package dev.rocmloader.benchmarks;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Locale;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-
 
 /** Contenders that take turns, round after round. The first is the baseline. */
 final class Comparison {
@@ -43,13 +42,29 @@ final class Comparison {
     double[] baseline = results.values().iterator().next();
     results.forEach(
         (label, values) -> {
-          double[] ratios = IntStream.range(0, rounds).mapToDouble(i -> values[i] / baseline[i]).sorted().toArray();
+          double[] ratios =
+              IntStream.range(0, rounds)
+                  .mapToDouble(i -> values[i] / baseline[i])
+                  .sorted()
+                  .toArray();
           double[] sorted = Arrays.stream(values).sorted().toArray();
           System.out.printf(
               Locale.ROOT,
               "| %s | %s | %.4g %s (%.4g to %.4g) | %s |%n",
-              name, label, sorted[rounds / 2], unit, sorted[0], sorted[rounds - 1],
-              values == baseline ? "" : String.format(Locale.ROOT, "%.4g (%.4g to %.4g)", ratios[rounds / 2], ratios[0], ratios[rounds - 1]));
+              name,
+              label,
+              sorted[rounds / 2],
+              unit,
+              sorted[0],
+              sorted[rounds - 1],
+              values == baseline
+                  ? ""
+                  : String.format(
+                      Locale.ROOT,
+                      "%.4g (%.4g to %.4g)",
+                      ratios[rounds / 2],
+                      ratios[0],
+                      ratios[rounds - 1]));
         });
   }
 
@@ -58,7 +73,11 @@ final class Comparison {
     try {
       return contenders.get(label).call();
     } catch (Exception e) {
-      System.err.println(label + " did not run: " + e + (e.getCause() == null ? "" : " " + Arrays.toString(e.getCause().getSuppressed())));
+      System.err.println(
+          label
+              + " did not run: "
+              + e
+              + (e.getCause() == null ? "" : " " + Arrays.toString(e.getCause().getSuppressed())));
       return Double.NaN;
     }
   }

@@ -1,23 +1,23 @@
 package dev.rocmloader.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rocmloader.hip.Hip;
-import dev.rocmloader.hip.Hiprtc;
-import dev.rocmloader.core.internal.NativeRuntime;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.io.IOException;
 
 import dev.rocmloader.core.internal.Machine;
+import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.core.internal.Role;
 import dev.rocmloader.core.internal.SimulatedDriver;
+import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Hiprtc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -36,7 +36,10 @@ final class Contenders {
   Contenders(Path baselines, Path scratch) throws IOException {
     this.baselines = baselines;
     this.scratch = scratch;
-    code = Files.write(scratch.resolve("saxpy.bin"), Hiprtc.compile(Work.SAXPY, Hip.device(0).target()).bytes());
+    code =
+        Files.write(
+            scratch.resolve("saxpy.bin"),
+            Hiprtc.compile(Work.SAXPY, Hip.device(0).target()).bytes());
     jvmOptions.add("--enable-native-access=ALL-UNNAMED");
     jvmOptions.add("-Dbenchmark.code=" + code);
     jvmOptions.add("-Drocm.loader.cache=" + scratch.resolve("cache"));
@@ -68,7 +71,8 @@ final class Contenders {
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT)
             .build();
-    return () -> 1 / new Runner(settings).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
+    return () ->
+        1 / new Runner(settings).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
   }
 
   Callable<Double> c(String name) {
@@ -93,15 +97,22 @@ final class Contenders {
   Callable<Double> freshJvm(String name, String gpus) {
     Path machine = simulator().createMachine(gpus);
     String driver =
-        name.equals("processor") ? "-Drocm.loader.sysroot=" + machine : "-Drocm.loader.preload=" + scratch.resolve("simulator.so");
-    return () -> number(simulator().environment(machine), java(name, List.of("-Drocm.loader.simulate=", driver)));
+        name.equals("processor")
+            ? "-Drocm.loader.sysroot=" + machine
+            : "-Drocm.loader.preload=" + scratch.resolve("simulator.so");
+    return () ->
+        number(
+            simulator().environment(machine),
+            java(name, List.of("-Drocm.loader.simulate=", driver)));
   }
 
   private List<Object> java(String name, List<String> options) {
-    List<Object> words = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin/java")));
+    List<Object> words =
+        new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin/java")));
     words.addAll(jvmOptions);
     words.addAll(options);
-    words.addAll(List.of("-cp", System.getProperty("java.class.path"), OneShot.class.getName(), name));
+    words.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), OneShot.class.getName(), name));
     return words;
   }
 
@@ -109,7 +120,8 @@ final class Contenders {
     return ServiceLoader.load(SimulatedDriver.class).findFirst().orElseThrow();
   }
 
-  private static double number(Map<String, String> variables, List<?> words) throws IOException, InterruptedException {
+  private static double number(Map<String, String> variables, List<?> words)
+      throws IOException, InterruptedException {
     ProcessBuilder builder = new ProcessBuilder(words.stream().map(String::valueOf).toList());
     builder.environment().putAll(variables);
     Process process = builder.redirectErrorStream(true).start();

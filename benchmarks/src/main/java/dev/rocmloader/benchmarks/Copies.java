@@ -1,17 +1,17 @@
 package dev.rocmloader.benchmarks;
 
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Benchmark;
+import static dev.rocmloader.benchmarks.Work.COPY_BYTES;
+
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
-import dev.rocmloader.hip.HostBuffer;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.HostBuffer;
 import java.util.Arrays;
-
-import static dev.rocmloader.benchmarks.Work.COPY_BYTES;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 @State(Scope.Thread)
 public class Copies {

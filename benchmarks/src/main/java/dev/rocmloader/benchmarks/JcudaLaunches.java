@@ -1,11 +1,5 @@
 package dev.rocmloader.benchmarks;
 
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
-
 import static dev.rocmloader.benchmarks.Work.BATCH;
 import static dev.rocmloader.benchmarks.Work.N;
 
@@ -17,6 +11,11 @@ import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 @State(Scope.Thread)
 @OperationsPerInvocation(BATCH)
@@ -62,6 +61,7 @@ public class JcudaLaunches {
   }
 
   private Pointer parameters() {
-    return Pointer.to(Pointer.to(new int[] {N}), Pointer.to(new float[] {2}), Pointer.to(x), Pointer.to(y));
+    return Pointer.to(
+        Pointer.to(new int[] {N}), Pointer.to(new float[] {2}), Pointer.to(x), Pointer.to(y));
   }
 }

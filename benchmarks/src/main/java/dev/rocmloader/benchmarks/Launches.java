@@ -1,22 +1,22 @@
 package dev.rocmloader.benchmarks;
 
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import static dev.rocmloader.benchmarks.Work.BATCH;
+import static dev.rocmloader.benchmarks.Work.N;
+
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
-import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.GpuGraph;
+import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Kernel;
 import dev.rocmloader.hip.Launch;
 import java.io.IOException;
-
-import static dev.rocmloader.benchmarks.Work.BATCH;
-import static dev.rocmloader.benchmarks.Work.N;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 @State(Scope.Thread)
 @OperationsPerInvocation(BATCH)

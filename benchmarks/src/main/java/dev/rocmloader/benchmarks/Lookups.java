@@ -1,13 +1,13 @@
 package dev.rocmloader.benchmarks;
 
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Benchmark;
 import dev.rocmloader.hip.Arch;
+import dev.rocmloader.hip.CompiledCode;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
-import dev.rocmloader.hip.CompiledCode;
 import dev.rocmloader.target.ArchInfo;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
 
 @State(Scope.Thread)
 public class Lookups {

@@ -1,14 +1,14 @@
 package dev.rocmloader.benchmarks;
 
-import dev.rocmloader.hip.Hip;
-import dev.rocmloader.core.Rocm;
-import dev.rocmloader.core.Platform;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.io.IOException;
-
 import static dev.rocmloader.benchmarks.Work.THREADS;
+
+import dev.rocmloader.core.Platform;
+import dev.rocmloader.core.Rocm;
+import dev.rocmloader.hip.Hip;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs the comparisons that suit device 0. Usage: Main BASELINES SCRATCH ROUNDS [NAME...]. */
 public final class Main {
@@ -21,7 +21,10 @@ public final class Main {
     List<String> only = List.of(arguments).subList(3, arguments.length);
     System.out.printf(
         "Device %s; %s; JDK %s; %d processors%n%s%n| Work | Contender | Median (range) | Ratio (range) |%n",
-        Hip.device(0), Rocm.runtime(), Runtime.version(), Runtime.getRuntime().availableProcessors(),
+        Hip.device(0),
+        Rocm.runtime(),
+        Runtime.version(),
+        Runtime.getRuntime().availableProcessors(),
         run.simulated() ? "Simulated: these figures are host overhead only.\n" : "");
     for (Comparison comparison : run.simulated() ? simulated(run) : real(run)) {
       if (only.isEmpty() || only.contains(comparison.name)) {
@@ -40,12 +43,24 @@ public final class Main {
           .with("CuPy", run.cupy());
     }
     all.add(allocation(run));
-    all.add(new Comparison("threads", "ns", 1).with("C", run.c("threads")).with("prepared", run.jmh("Launches.prepared", THREADS)));
+    all.add(
+        new Comparison("threads", "ns", 1)
+            .with("C", run.c("threads"))
+            .with("prepared", run.jmh("Launches.prepared", THREADS)));
     for (String way : List.of("upload", "download")) {
-      all.add(new Comparison(way + "-pinned", "ms", 1e6).with("C", run.c(way + "-pinned")).with("HostBuffer", run.jmh("Copies." + way + "Pinned", 1)));
-      all.add(new Comparison(way + "-array", "ms", 1e6).with("C, pageable", run.c(way)).with("float[]", run.jmh("Copies." + way + "Array", 1)));
+      all.add(
+          new Comparison(way + "-pinned", "ms", 1e6)
+              .with("C", run.c(way + "-pinned"))
+              .with("HostBuffer", run.jmh("Copies." + way + "Pinned", 1)));
+      all.add(
+          new Comparison(way + "-array", "ms", 1e6)
+              .with("C, pageable", run.c(way))
+              .with("float[]", run.jmh("Copies." + way + "Array", 1)));
     }
-    all.add(new Comparison("gc", "ms", 1e6).with("idle", run.oneShot("gc-idle")).with("copying", run.oneShot("gc-copying")));
+    all.add(
+        new Comparison("gc", "ms", 1e6)
+            .with("idle", run.oneShot("gc-idle"))
+            .with("copying", run.oneShot("gc-copying")));
     return all;
   }
 
@@ -70,7 +85,9 @@ public final class Main {
             .with("C, hipGetDeviceCount", run.c("call"))
             .with("native:0", run.jmh("Lookups.resolveNative", 1))
             .with("target id", run.jmh("Lookups.resolveTarget", 1)),
-        new Comparison("devices", "ms", 1e6).with("C", run.c("devices")).with("Hip.devices", run.freshJvm("devices", gpu)),
+        new Comparison("devices", "ms", 1e6)
+            .with("C", run.c("devices"))
+            .with("Hip.devices", run.freshJvm("devices", gpu)),
         new Comparison("cache", "ms", 1e6)
             .with("hit", run.jmh("Lookups.compile", 1))
             .with("compile", run.jmh("Lookups.compile", 1, "-Drocm.loader.cache=off")));

@@ -1,13 +1,12 @@
 package dev.rocmloader.benchmarks;
 
+import com.sun.management.ThreadMXBean;
 import dev.rocmloader.hip.Arch;
 import dev.rocmloader.hip.Hip;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
-
-import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What JMH cannot measure, each in a JVM of its own. Prints one number. */
 public final class OneShot {
@@ -20,7 +19,10 @@ public final class OneShot {
       case "resolve" -> Arch.resolve("native");
       case "devices" -> Hip.devices();
       default -> {
-        System.out.println(arguments[0].equals("allocation") ? allocation() : longestCollection(arguments[0].equals("gc-copying")));
+        System.out.println(
+            arguments[0].equals("allocation")
+                ? allocation()
+                : longestCollection(arguments[0].equals("gc-copying")));
         return;
       }
     }

@@ -24,13 +24,15 @@ final class Callbacks {
 
   /** Runs an action in the stream's order: later work waits for it. */
   void inOrder(Runnable action) {
-    var unused = post(action, true);
+    post(action, true, new CompletableFuture<>());
   }
 
   /** Runs an action after the work so far, while the stream goes on. */
   CompletableFuture<Void> after(Runnable action) {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    post(action, false, done);
     // On a worker, so that what the user chains to the future may use the GPU.
-    return post(action, false).whenCompleteAsync((result, failure) -> {}, Workers.POOL);
+    return done.whenCompleteAsync((result, failure) -> {}, Workers.POOL);
   }
 
   /** Returns an action that waits for the callbacks so far, and throws if any has failed. */
@@ -48,9 +50,8 @@ final class Callbacks {
     };
   }
 
-  private CompletableFuture<Void> post(Runnable action, boolean streamWaits) {
+  private void post(Runnable action, boolean streamWaits, CompletableFuture<Void> done) {
     Session session = stream.session;
-    CompletableFuture<Void> done = new CompletableFuture<>();
     Object key = new Object();
     IntConsumer run =
         status -> {
@@ -84,7 +85,6 @@ final class Callbacks {
       done.complete(null);
       throw e;
     }
-    return done;
   }
 
   private void fail(Throwable cause) {

@@ -1,12 +1,15 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.internal.LocalProcess;
+import dev.rocmloader.core.internal.Log;
 import dev.rocmloader.hip.internal.DeviceCalls;
 import dev.rocmloader.hip.internal.Op;
+import dev.rocmloader.hip.internal.Workers;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A device's pool of pinned chunks, through which Java memory is copied. The driver thus never sees
@@ -48,14 +51,25 @@ final class Staging {
     free.addFirst(chunk);
   }
 
-  /** Frees what a large asynchronous copy left over. That waits for the device. */
-  void trim() {
-    for (int surplus = free.size() - KEPT; surplus > 0; surplus--) {
-      Chunk chunk = free.pollLast();
-      if (chunk != null) {
+  /** Frees what a large asynchronous copy left over, on a worker: that waits for the device. */
+  void trimLater() {
+    if (free.size() > KEPT) {
+      Workers.POOL.execute(this::trim);
+    }
+  }
+
+  private void trim() {
+    try {
+      for (Chunk chunk = surplus(); chunk != null; chunk = surplus()) {
         session.calls.call(Op.EVENT_DESTROY, chunk.event());
         session.callWaiting(Op.FREE_PINNED, chunk.address());
       }
+    } catch (RuntimeException e) {
+      Log.warn("Cannot free staging memory", e);
     }
+  }
+
+  private @Nullable Chunk surplus() {
+    return free.size() > KEPT ? free.pollLast() : null;
   }
 }

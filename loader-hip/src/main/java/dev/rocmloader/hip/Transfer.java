@@ -97,20 +97,19 @@ final class Transfer {
         parts.add(part);
         part.enqueue();
       }
-      CompletableFuture<Void> done = stream.callbacks.after(() -> finishAll(parts));
-      var unused = done.whenCompleteAsync((result, failure) -> staging.trim(), Workers.POOL);
-      return done;
+      return stream.callbacks.after(() -> finishAll(parts));
     } catch (RuntimeException | Error e) {
       parts.forEach(part -> part.abandon(e));
       throw e;
     }
   }
 
-  private static void finishAll(List<Part> parts) {
+  private void finishAll(List<Part> parts) {
     try {
       parts.forEach(Part::finish);
     } finally {
       parts.forEach(Part::giveBack);
+      staging.trimLater();
     }
   }
 

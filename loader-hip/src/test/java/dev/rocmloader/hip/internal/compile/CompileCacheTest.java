@@ -1,0 +1,82 @@
+package dev.rocmloader.hip.internal.compile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompileCacheTest {
+  private static final Output OUTPUT =
+      new Output(new byte[] {1, 2, 3}, "warnung: größe", Map.of("k<1>", "_Z1k"));
+
+  @TempDir Path parent;
+
+  @Test
+  void anEntryComesBackWhole() {
+    CompileCache cache = new CompileCache(parent, 1 << 20);
+    assertThat(cache.get(key(1))).isNull();
+    cache.put(key(1), OUTPUT);
+    assertThat(cache.get(key(1))).usingRecursiveComparison().isEqualTo(OUTPUT);
+    assertThat(cache.get(key(2))).isNull();
+  }
+
+  @Test
+  void theFirstFormatStillOpens() {
+    byte[] file =
+        HexFormat.of().parseHex("649cf9f400000001070000000201020000000177000000016b000000017a");
+    assertThat(CacheEntry.decode(new byte[] {7}, file))
+        .usingRecursiveComparison()
+        .isEqualTo(new Output(new byte[] {1, 2}, "w", Map.of("k", "z")));
+  }
+
+  @Test
+  void everyTruncationFlipOrRenamingIsAMiss() {
+    byte[] whole = CacheEntry.encode(key(1), OUTPUT);
+    assertThat(CacheEntry.decode(key(2), whole)).isNull();
+    for (int i = 0; i < whole.length; i++) {
+      byte[] flipped = whole.clone();
+      flipped[i] ^= 0x40;
+      assertThat(CacheEntry.decode(key(1), flipped)).isNull();
+      assertThat(CacheEntry.decode(key(1), Arrays.copyOf(whole, i))).isNull();
+    }
+  }
+
+  @Test
+  void theLeastRecentlyUsedGoesFirstAndOtherFilesStay() throws IOException {
+    CompileCache cache = new CompileCache(parent, 2L * CacheEntry.encode(key(1), OUTPUT).length);
+    for (int i = 1; i <= 2; i++) {
+      cache.put(key(i), OUTPUT);
+      Files.setLastModifiedTime(
+          parent.resolve("v1/" + HexFormat.of().formatHex(key(i))), FileTime.fromMillis(1000L * i));
+    }
+    Path notes = Files.write(parent.resolve("v1/notes.txt"), new byte[10_000]);
+    cache.get(key(1));
+    cache.put(key(3), OUTPUT);
+    assertThat(IntStream.of(1, 2, 3).filter(i -> cache.get(key(i)) != null)).containsExactly(1, 3);
+    assertThat(notes).exists();
+  }
+
+  @Test
+  void aFolderThatOthersCanWriteIsNotTrusted() throws IOException {
+    CompileCache cache = new CompileCache(parent, 1 << 20);
+    cache.put(key(1), OUTPUT);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(parent.resolve("v1"))))
+        .isEqualTo("rwx------");
+    Files.setPosixFilePermissions(
+        parent.resolve("v1"), PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThat(cache.get(key(1))).isNull();
+  }
+
+  private static byte[] key(int number) {
+    return Arrays.copyOf(new byte[] {(byte) number}, 32);
+  }
+}
