@@ -83,6 +83,6 @@ public final class KernelArgument {
 
   @Override
   public String toString() {
-    return (name.isEmpty() ? "" : name + ": ") + valueKind + ", " + size + " bytes at " + offset;
+    return (name.isEmpty() ? "" : name + ": ") + valueKind + " at " + offset + ", size " + size;
   }
 }

@@ -35,7 +35,7 @@ class InspectTest {
         .containsPattern("\n3 +gfx942 +offload-binary +bitcode +\\d+ +new.o:.llvm.offloading\n");
     assertThat(inspect("--arguments", Fixtures.codeObject("gfx1100", 5)).succeeded().out())
         .containsPattern(" 132 +0 +288 +32 +1024  mixed\n")
-        .contains("global_buffer, 8 bytes at 24");
+        .contains("global_buffer at 24, size 8");
   }
 
   @Test
