@@ -1,7 +1,6 @@
 package dev.rocmloader.tests.isolation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rocmloader.core.Rocm;
 import dev.rocmloader.core.UnavailableException;
@@ -112,7 +111,7 @@ class NativeFileTest {
   /** Mounts a file system on the temp folder, for that JVM alone. */
   private Jvm mounted(Jvm jvm, String option) {
     String unshare = Needs.program("unshare");
-    assumeTrue(Command.run(unshare, "-Urm", "true").status() == 0, "user namespaces are off");
+    Needs.that(Command.run(unshare, "-Urm", "true").status() == 0, "Support for user namespaces");
     String script = "mount -t tmpfs -o \"$1\",mode=700 none \"$2\" && shift 2 && exec \"$@\"";
     return jvm.under(unshare, "-Urm", "sh", "-c", script, "sh", option, temp.toString());
   }

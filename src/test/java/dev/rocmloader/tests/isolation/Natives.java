@@ -85,12 +85,6 @@ public final class Natives {
     return overlay(jvm, "anchor", "without-" + file, rest);
   }
 
-  /** Makes a JVM load a shim to which a function that it links weakly is absent. */
-  public static Jvm withShimLacking(Jvm jvm, String function) {
-    List<Object> inputs = List.of(files(objects("shim")), "-Wl,--wrap=" + function);
-    return overlay(jvm, "shim", "lacking-" + function, inputs);
-  }
-
   /** Makes a JVM load a shim in which one function only returns a number. */
   static Jvm withShimFunction(Jvm jvm, String function, int result) {
     String name = function + "-" + result;
@@ -118,7 +112,7 @@ public final class Natives {
   }
 
   /** Where a class path entry has this machine's native files. */
-  public static Path resourceFolder(Path entry) throws IOException {
+  static Path resourceFolder(Path entry) throws IOException {
     return Files.createDirectories(entry.resolve("dev/rocmloader/shim/" + Host.platformFolder()));
   }
 

@@ -8,6 +8,7 @@ import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,6 +27,14 @@ class OneRuntimeTest {
     Jvm jvm = Jvm.on(jdk).simulating(CONDA_6_3);
     assertThat(out(jvm, "redeploy"))
         .matches("\\[NAMESPACE \\d+, 3 devices] shims=1 hips=1 uncollected=0");
+  }
+
+  @Test
+  void aLaterCopyJoinsThoughTheInstallationHasGone(@TempDir Path folder) {
+    Natives.run("cp", "-r", Natives.standInRocm(), folder.resolve("rocm"));
+    Jvm jvm = Jvm.on(Jdk.PANAMA).set("path", folder.resolve("rocm"));
+    assertThat(out(jvm, "secondCopyAfterUpgrade", folder.resolve("old")))
+        .matches("(NAMESPACE \\d+)\n\\1");
   }
 
   @Test

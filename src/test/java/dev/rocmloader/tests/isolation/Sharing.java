@@ -6,6 +6,7 @@ import dev.rocmloader.core.internal.Cell;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -87,6 +88,12 @@ public final class Sharing {
     Rocm.runtime();
     System.setProperty("rocm.loader." + arguments.get(0), arguments.get(1));
     return Application.runIn(Application.newLoader(0), Application.class);
+  }
+
+  String secondCopyAfterUpgrade() throws Exception {
+    String first = new Application().call();
+    Files.move(Rocm.runtime().folder(), Path.of(arguments.get(0)));
+    return first + "\n" + Application.runIn(Application.newLoader(0), Application.class);
   }
 
   String reconfigure() {

@@ -19,6 +19,7 @@ public final class Release {
   static Path natives() {
     sysroot("x86_64");
     sysroot("aarch64");
+    Needs.program("x86_64-linux-gnu-gcc");
     Needs.program("aarch64-linux-gnu-gcc");
     Needs.program("x86_64-w64-mingw32-gcc");
     return Natives.once(
@@ -59,13 +60,18 @@ public final class Release {
 
   /** An RPATH on the launcher steers every library, and leaves child processes alone. */
   private static void patchJava(Path home) throws IOException {
+    Path libraries = sysroot("x86_64").resolve("lib64");
+    Path java = launcher(home, libraries.resolve("ld-linux-x86-64.so.2"));
+    Natives.run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib:" + libraries, java);
+  }
+
+  /** Makes a home in which the build's JDK starts through another dynamic loader. */
+  static Path launcher(Path home, Path loader) throws IOException {
     Path real = Jdk.PANAMA.home();
     Path java = Files.createDirectory(home.resolve("bin")).resolve("java");
     Files.copy(real.resolve("bin/java"), java);
     Files.createSymbolicLink(home.resolve("lib"), real.resolve("lib"));
-    Path libraries = sysroot("x86_64").resolve("lib64");
-    String patchelf = Needs.program("patchelf");
-    Natives.run(patchelf, "--set-interpreter", libraries.resolve("ld-linux-x86-64.so.2"), java);
-    Natives.run(patchelf, "--force-rpath", "--set-rpath", "$ORIGIN/../lib:" + libraries, java);
+    Natives.run(Needs.program("patchelf"), "--set-interpreter", loader, java);
+    return java;
   }
 }

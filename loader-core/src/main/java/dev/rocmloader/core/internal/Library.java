@@ -28,7 +28,9 @@ public final class Library {
   }
 
   static Library open(Shim shim, Path file) {
-    return open(shim, prepare(shim, file));
+    // An upgrade may have removed a file that is loaded.
+    Library loaded = ifLoaded(shim, file.toAbsolutePath().toString());
+    return loaded != null ? loaded : open(shim, prepare(shim, file));
   }
 
   /** Loads by path, or by a name that ld.so searches for. */

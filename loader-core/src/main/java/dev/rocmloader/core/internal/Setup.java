@@ -162,7 +162,8 @@ public final class Setup {
   private boolean holdsFolder(Path root) {
     for (Path candidate : new SearchPath.Place("", root).libraryFolders()) {
       try {
-        if (Files.exists(candidate) && Files.isSameFile(candidate, folder())) {
+        if (candidate.equals(folder())
+            || (Files.exists(candidate) && Files.isSameFile(candidate, folder()))) {
           return true;
         }
       } catch (IOException e) {
