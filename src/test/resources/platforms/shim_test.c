@@ -204,7 +204,11 @@ static void global_dlopen(void) {
 }
 
 // The last three fail before glibc 2.34 unless the namespace's libpthread is contained.
-static void host_setuid(void) { REQUIRE(setuid(getuid()) == 0); }
+static void host_setuid(void) {
+  unsigned limit = alarm(3);
+  REQUIRE(setuid(getuid()) == 0);
+  alarm(limit);
+}
 
 static void host_fork(void) {
   pid_t child = fork();

@@ -1,6 +1,6 @@
 // Before glibc 2.34 a namespace has a libpthread of its own, which starts up as if it were the
 // process's. It takes two signals, ld.so's hooks and the loading thread from the host's. After that
-// the host's setuid crashes, its fork hangs, and new libraries' static TLS goes uninitialised.
+// the host's setuid and fork hang, and new libraries' static TLS goes uninitialised.
 // This file gives all three back.
 #include <dlfcn.h>
 #include <link.h>

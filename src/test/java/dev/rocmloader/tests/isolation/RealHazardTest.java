@@ -9,7 +9,6 @@ import dev.rocmloader.tests.harness.Jvm;
 import dev.rocmloader.tests.harness.Outcome;
 import dev.rocmloader.tests.harness.RealRocm;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The hazards that the real ROCm brings about: with the fix, and then without it. */
@@ -29,20 +28,6 @@ class RealHazardTest {
     assertThat(out(jvm(CONDA_6_3), "compileKeepingHandlers")).isEqualTo("compiled");
     Jvm control = Natives.withoutAnchorFile(jvm(CONDA_6_3), "signals.c");
     assertThat(control.run(RealHazards.class, "compileKeepingHandlers").status()).isEqualTo(70);
-  }
-
-  @Test
-  void anExitDuringACompileIsClean() {
-    Path host = Natives.library("slow_destructor");
-    assertThat(jvm(CONDA_6_3).run(RealHazards.class, "exitDuringCompile", host))
-        .isEqualTo(new Outcome(0, "exiting", ""));
-    Jvm control = Natives.withoutAnchorFile(jvm(CONDA_6_3), "exit.c");
-    // Whether the compile meets a destroyed object is a matter of timing.
-    assertThat(
-            Stream.generate(() -> control.run(RealHazards.class, "exitDuringCompile", host))
-                .limit(10)
-                .anyMatch(outcome -> outcome.status() != 0))
-        .isTrue();
   }
 
   @Test

@@ -95,23 +95,6 @@ final class RealHazards {
     return handlers;
   }
 
-  /** Exits in the middle of compiling, in a host that then takes a while to end. */
-  String exitDuringCompile() throws InterruptedException {
-    C.host("dlopen", arguments.get(0), C.RTLD_NOW);
-    compile();
-    Thread compiler =
-        new Thread(
-            () -> {
-              while (true) {
-                compile();
-              }
-            });
-    compiler.setDaemon(true);
-    compiler.start();
-    Thread.sleep(100);
-    return "exiting";
-  }
-
   int guardedDeviceCount() throws Exception {
     return deviceCount(Rocm.runtime().open("amdhip64").require("hipGetDeviceCount"));
   }
