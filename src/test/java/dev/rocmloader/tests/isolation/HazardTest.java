@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
+import dev.rocmloader.tests.harness.Needs;
 import dev.rocmloader.tests.harness.Outcome;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,6 +39,15 @@ class HazardTest {
     assertThat(Long.parseLong(fixed("megabytesLostToDeadThreads"))).isLessThan(20);
     assertThat(Long.parseLong(without("malloc.c", "megabytesLostToDeadThreads").out()))
         .isGreaterThan(60);
+  }
+
+  @Test
+  void theHostsReplacementAllocatorServesTheNamespace() {
+    Path checker = Needs.file(Path.of("/usr/lib/x86_64-linux-gnu/libc_malloc_debug.so.0"));
+    Outcome checked =
+        run(jvm().env("LD_PRELOAD", checker).env("MALLOC_CHECK_", 3), "overrunByOneByte");
+    assertThat(checked.err()).contains("free(): invalid pointer");
+    assertThat(fixed("overrunByOneByte")).isEqualTo("unnoticed");
   }
 
   @Test

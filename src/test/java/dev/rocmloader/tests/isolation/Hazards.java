@@ -68,6 +68,13 @@ final class Hazards {
     return (C.residentBytes() - before) >> 20;
   }
 
+  String overrunByOneByte() {
+    long block = call("malloc", 10);
+    C.host("memset", block + 10, 0, 1);
+    call("free", block);
+    return "unnoticed";
+  }
+
   long threadLocalsDestroyed() {
     for (int i = 0; i < 3; i++) {
       C.onNativeThread(library.require("use_thread_local"));

@@ -21,11 +21,20 @@ final class JnaFfi implements Ffi {
   private static final String JNA_FOLDER = "jna.tmpdir";
   private static final String NO_UNPACK = "jna.nounpack";
 
+  /** A literal, so that no other copy of this class takes our passing properties for the host's. */
+  private static final Object PROPERTIES_LOCK = "rocm-loader: starting JNA";
+
   private volatile boolean attached;
 
   private JnaFfi() {}
 
   static Ffi create() {
+    synchronized (PROPERTIES_LOCK) {
+      return startedInPrivateFolder();
+    }
+  }
+
+  private static Ffi startedInPrivateFolder() {
     if (System.getProperty(JNA_FOLDER) != null) {
       return started();
     }
