@@ -7,15 +7,22 @@ import dev.rocmloader.hip.internal.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A stream's Java actions: those still to run, and the failure that is still to be reported. */
+/**
+ * A stream's Java actions: those still to run, and the failure that is still to be reported.
+ *
+ * <p>Nothing here takes a lock on the callback thread. Every carrier may be stuck in a launch that
+ * waits for that thread, so a virtual thread that is ahead in a lock's queue would never run.
+ */
 final class Callbacks {
   private final GpuStream stream;
-  private final Map<Object, CompletableFuture<Void>> pending = new ConcurrentHashMap<>();
+  private final Map<Long, CompletableFuture<Void>> pending = new ConcurrentSkipListMap<>();
+  private final AtomicLong posted = new AtomicLong();
   private final AtomicReference<@Nullable RocmException> unreported = new AtomicReference<>();
 
   Callbacks(GpuStream stream) {
@@ -32,7 +39,7 @@ final class Callbacks {
     CompletableFuture<Void> done = new CompletableFuture<>();
     post(action, false, done);
     // On a worker, so that what the user chains to the future may use the GPU.
-    return done.whenCompleteAsync((result, failure) -> {}, Workers.POOL);
+    return done.whenCompleteAsync((result, failure) -> {}, Workers.NEW_THREAD);
   }
 
   /** Returns an action that waits for the callbacks so far, and throws if any has failed. */
@@ -52,7 +59,7 @@ final class Callbacks {
 
   private void post(Runnable action, boolean streamWaits, CompletableFuture<Void> done) {
     Session session = stream.session;
-    Object key = new Object();
+    long key = posted.getAndIncrement();
     IntConsumer run =
         status -> {
           try {

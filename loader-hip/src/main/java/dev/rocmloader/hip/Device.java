@@ -5,6 +5,7 @@ import dev.rocmloader.core.internal.LocalProcess;
 import dev.rocmloader.hip.internal.Backend;
 import dev.rocmloader.hip.internal.DeviceFacts;
 import dev.rocmloader.hip.internal.Op;
+import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * depends on the thread's current HIP device, or changes it.
  */
 public final class Device {
+  /** From this size, only the image that fits is read from a file. */
+  private static final long LARGE_FILE = 64 << 20;
+
   private final Backend backend;
   private final DeviceFacts facts;
   private final DeviceInfo info;
@@ -67,7 +71,12 @@ public final class Device {
 
   /** Loads a file, as {@link #load(byte[])} does. */
   public GpuModule load(Path binary) throws IOException {
-    return load(Files.readAllBytes(binary));
+    if (Files.size(binary) < LARGE_FILE) {
+      return load(Files.readAllBytes(binary));
+    }
+    try (GpuBinary library = GpuBinary.open(binary)) {
+      return load(library.select(target()).bytes());
+    }
   }
 
   /** Allocates device memory, with any content. */

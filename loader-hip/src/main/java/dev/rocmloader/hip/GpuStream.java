@@ -86,8 +86,9 @@ public final class GpuStream implements AutoCloseable {
 
   /**
    * Runs an action after the work enqueued so far, and before later work. A device's callbacks run
-   * one at a time on a thread of the library, and must not use the GPU. If one throws, the next
-   * call that waits for this stream throws a {@link RocmException} with that cause.
+   * one at a time on a thread of the library, and must not use the GPU, or wait for a lock that
+   * virtual threads take. If one throws, the next call that waits for this stream throws a {@link
+   * RocmException} with that cause.
    */
   public void addCallback(Runnable action) {
     callbacks.inOrder(Objects.requireNonNull(action));

@@ -54,7 +54,7 @@ final class Staging {
   /** Frees what a large asynchronous copy left over, on a worker: that waits for the device. */
   void trimLater() {
     if (free.size() > KEPT) {
-      Workers.POOL.execute(this::trim);
+      Workers.NEW_THREAD.execute(this::trim);
     }
   }
 

@@ -14,6 +14,9 @@ public final class Workers {
       new ThreadPoolExecutor(
           0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Workers::daemon);
 
+  /** For the callback thread, which must not wait for the pool's lock. */
+  public static final Executor NEW_THREAD = work -> daemon(work).start();
+
   private Workers() {}
 
   private static Thread daemon(Runnable work) {
