@@ -1,5 +1,9 @@
 package dev.rocmloader.benchmarks;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Linker;
+import java.lang.foreign.FunctionDescriptor;
+
 import com.sun.management.ThreadMXBean;
 import dev.rocmloader.hip.Arch;
 import dev.rocmloader.hip.Hip;
@@ -12,12 +16,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class OneShot {
   private OneShot() {}
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] arguments) throws Throwable {
     long start = System.nanoTime();
     switch (arguments[0]) {
       case "processor" -> Arch.processor("native");
       case "resolve" -> Arch.resolve("native");
       case "devices" -> Hip.devices();
+      case "linker" -> firstDowncall();
       default -> {
         System.out.println(
             arguments[0].equals("allocation")
@@ -27,6 +32,13 @@ public final class OneShot {
       }
     }
     System.out.println(System.nanoTime() - start);
+  }
+
+  /** What the JDK alone takes to make any one native call. */
+  private static void firstDowncall() throws Throwable {
+    Linker linker = Linker.nativeLinker();
+    MemorySegment getpid = linker.defaultLookup().find("getpid").orElseThrow();
+    linker.downcallHandle(getpid, FunctionDescriptor.ofVoid()).invokeExact();
   }
 
   /** Bytes per prepared launch, once it is compiled. */
