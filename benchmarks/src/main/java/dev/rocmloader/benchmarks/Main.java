@@ -88,7 +88,7 @@ public final class Main {
         new Comparison("devices", "ms", 1e6)
             .with("C", run.c("devices"))
             .with("Hip.devices", run.freshJvm("devices", gpu))
-.with("the JDK's first downcall alone", run.oneShot("linker")),
+            .with("the JDK's first downcall alone", run.oneShot("linker")),
         new Comparison("cache", "ms", 1e6)
             .with("hit", run.jmh("Lookups.compile", 1))
             .with("compile", run.jmh("Lookups.compile", 1, "-Drocm.loader.cache=off")));

@@ -1,13 +1,12 @@
 package dev.rocmloader.benchmarks;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Linker;
-import java.lang.foreign.FunctionDescriptor;
-
 import com.sun.management.ThreadMXBean;
 import dev.rocmloader.hip.Arch;
 import dev.rocmloader.hip.Hip;
 import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.CompiledCode;
@@ -84,6 +85,21 @@ class CompilerChecks {
     assertThatThrownBy(Hiprtc.source(EMPTY).nameExpression("absent<1>").target(target)::compile)
         .isInstanceOf(CompileException.class);
     assertThatIllegalArgumentException().isThrownBy(() -> Hiprtc.compile("a\0b", target));
+  }
+
+  @Test
+  void optionsForLlvmItselfCannotEndTheProcess() {
+    assumeTrue(OnGpu.onAmd());
+    assertThatThrownBy(() -> Hiprtc.compile(EMPTY, target, "-mllvm", "-no-such-pass"))
+        .isInstanceOf(CompileException.class)
+        .hasMessageContaining("Unknown command line argument '-no-such-pass'");
+    CompiledCode code =
+        Hiprtc.source("#include \"t.h\"")
+            .header("t.h", "template <int N> __global__ void k() {}")
+            .nameExpression("k<1>")
+            .target(target, "-mllvm", "-amdgpu-early-inline-all=true")
+            .compile();
+    assertThat(code.loweredNames(target)).containsEntry("k<1>", "_Z1kILi1EEvv");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.rocmloader.core.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 
@@ -43,17 +42,5 @@ public final class CStrings {
       length++;
     }
     return new String(bytes, offset, length, UTF_8);
-  }
-
-  /** The text at an address in this process. */
-  public static String at(long address) {
-    ByteBuffer memory = LocalProcess.get().view(address, Integer.MAX_VALUE - 8);
-    int length = 0;
-    while (memory.get(length) != 0) {
-      length++;
-    }
-    byte[] bytes = new byte[length];
-    memory.get(bytes);
-    return new String(bytes, UTF_8);
   }
 }

@@ -106,7 +106,7 @@ public final class Library {
     return handle;
   }
 
-  NativeProcess process() {
+  public NativeProcess process() {
     return shim.process();
   }
 }

@@ -3,6 +3,7 @@ package dev.rocmloader.core.internal;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,30 @@ public final class LocalProcess implements NativeProcess {
     } catch (Throwable t) {
       throw Failures.unchecked(t);
     }
+  }
+
+  @Override
+  public String text(long address) {
+    ByteBuffer memory = view(address, Integer.MAX_VALUE - 8);
+    int length = 0;
+    while (memory.get(length) != 0) {
+      length++;
+    }
+    byte[] bytes = new byte[length];
+    memory.get(bytes);
+    return CStrings.text(bytes);
+  }
+
+  @Override
+  public StringArray strings(Collection<String> texts) {
+    List<byte[]> encoded = texts.stream().map(CStrings::of).toList();
+    int at = encoded.size() * Long.BYTES;
+    Scratch memory = Scratch.of(at + encoded.stream().mapToLong(bytes -> bytes.length).sum());
+    for (int i = 0; i < encoded.size(); i++) {
+      memory.bytes().putLong(i * Long.BYTES, memory.address() + at).put(at, encoded.get(i));
+      at += encoded.get(i).length;
+    }
+    return new StringArray(memory.address(), memory::close);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -119,6 +120,26 @@ public final class Probe implements NativeProcess {
   }
 
   @Override
+  public String text(long address) {
+    byte[] bytes = new byte[(int) libc("strlen", address) + 1];
+    libc("memcpy", bytes, address, bytes.length);
+    return CStrings.text(bytes);
+  }
+
+  /** Never freed, as the probe is short-lived. */
+  @Override
+  public StringArray strings(Collection<String> texts) {
+    byte[] pointers = words(texts.stream().mapToLong(text -> libc("strdup", text)).toArray());
+    long array = libc("malloc", pointers.length + 1);
+    libc("memcpy", array, pointers, pointers.length);
+    return new StringArray(array, () -> {});
+  }
+
+  private long libc(String function, Object... arguments) {
+    return call(call(loaderFunction("dlsym"), 0, function), arguments);
+  }
+
+  @Override
   public long loaderFunction(String name) {
     return loader[GREETING.indexOf(name)];
   }
@@ -163,7 +184,20 @@ public final class Probe implements NativeProcess {
             + what
             + " in a child process. Check the driver (dmesg) and the installation."
             + (said.isEmpty() ? "" : " It printed:\n" + said),
-        cause);
+        new Ended(what, said, cause));
+  }
+
+  /** The cause of a failure in which the probe itself ended or was stopped. */
+  public static final class Ended extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    /** The last of what it printed. */
+    public final String output;
+
+    private Ended(String how, String output, Exception cause) {
+      super(how, cause);
+      this.output = output;
+    }
   }
 
   private void keepOutput() {

@@ -36,8 +36,8 @@ public interface Backend {
   /** The driver in this JVM. */
   Driver driver();
 
-  /** The compiler in this JVM. */
-  Compiler compiler();
+  /** The compiler of this JVM's runtime or a probe's. */
+  Compiler compiler(NativeRuntime runtime);
 
   /** Refuses a target of the other platform. Loads nothing. */
   void checkTarget(TargetId target);

@@ -15,7 +15,6 @@ public final class AmdBackend implements Backend {
   public static final Backend INSTANCE = new AmdBackend();
 
   private @Nullable Driver driver;
-  private @Nullable Compiler compiler;
 
   private AmdBackend() {}
 
@@ -46,11 +45,8 @@ public final class AmdBackend implements Backend {
   }
 
   @Override
-  public synchronized Compiler compiler() {
-    if (compiler == null) {
-      compiler = new HipCompiler(NativeRuntime.get());
-    }
-    return compiler;
+  public Compiler compiler(NativeRuntime runtime) {
+    return new HipCompiler(runtime);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.rocmloader.hip.internal.amd;
 
-import dev.rocmloader.core.internal.CStrings;
 import dev.rocmloader.core.internal.Cell;
 import dev.rocmloader.core.internal.FunctionTable;
 import dev.rocmloader.core.internal.LargeStack;
@@ -57,7 +56,10 @@ final class HipDriver implements Driver {
 
   @Override
   public String describe(int status) {
-    return CStrings.at(hip.callLong(HipFunction.hipGetErrorName, status)) + " (" + status + ")";
+    return LocalProcess.get().text(hip.callLong(HipFunction.hipGetErrorName, status))
+        + " ("
+        + status
+        + ")";
   }
 
   @Override

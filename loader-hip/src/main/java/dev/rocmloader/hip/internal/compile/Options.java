@@ -34,6 +34,9 @@ final class Options {
 
   boolean selfContained = true;
 
+  /** Whether no option can reach the parts of LLVM that exit when they are displeased. */
+  boolean harmless = true;
+
   Options(List<String> words) {
     for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
       String word = rest.next();
@@ -59,6 +62,7 @@ final class Options {
     }
     passed.add(word);
     selfContained &= SELF_CONTAINED.matcher(word).matches();
+    harmless &= selfContained && !word.startsWith("-mllvm");
   }
 
   private void macro(boolean define, String text) {

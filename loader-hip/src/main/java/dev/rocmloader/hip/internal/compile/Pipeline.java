@@ -1,14 +1,18 @@
 package dev.rocmloader.hip.internal.compile;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.Failures;
 import dev.rocmloader.core.internal.LargeStack;
 import dev.rocmloader.core.internal.Machine;
 import dev.rocmloader.core.internal.NativeRuntime;
+import dev.rocmloader.core.internal.Probe;
+import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.internal.Backend;
 import dev.rocmloader.hip.internal.Workers;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +26,8 @@ public final class Pipeline {
   /** A compile takes a core and hundreds of megabytes, however many threads ask. */
   private static final Semaphore CORES =
       new Semaphore(Runtime.getRuntime().availableProcessors(), true);
+
+  private static final Duration CHILD_LIMIT = Duration.ofHours(1);
 
   private Pipeline() {}
 
@@ -64,12 +70,12 @@ public final class Pipeline {
 
     CompileCache cache = includes.complete() && options.selfContained ? CompileCache.open() : null;
     if (cache == null) {
-      return compile(unit);
+      return compile(unit, options.harmless);
     }
     byte[] key = CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler());
     Output output = cache.get(key);
     if (output == null) {
-      output = compile(unit);
+      output = compile(unit, options.harmless);
       // The load may have joined a runtime other than the one that discovery pointed to.
       cache.put(CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler()), output);
     }
@@ -95,15 +101,43 @@ public final class Pipeline {
             });
   }
 
-  private static Output compile(Unit unit) {
-    Backend backend = Backend.of(NativeRuntime.get());
-    backend.checkTarget(unit.target());
-    Compiler compiler = backend.compiler();
+  private static Output compile(Unit unit, boolean inThisProcess) {
     CORES.acquireUninterruptibly();
     try {
-      return LargeStack.call("rocm-loader-compile", () -> compiler.compile(unit));
+      return LargeStack.call(
+          "rocm-loader-compile",
+          () -> inThisProcess ? compileIn(NativeRuntime.get(), unit) : compileInChild(unit));
     } finally {
       CORES.release();
     }
+  }
+
+  /** LLVM answers an option that it does not know, or {@code -help}, by ending the process. */
+  private static Output compileInChild(Unit unit) {
+    try {
+      return Probe.query(CHILD_LIMIT, Map.of(), runtime -> compileIn(runtime, unit));
+    } catch (UnavailableException e) {
+      if (e.getCause() instanceof Probe.Ended ended) {
+        throw new CompileException(
+            "Cannot compile "
+                + unit.name()
+                + " for "
+                + unit.target()
+                + " with "
+                + unit.options()
+                + ": the compiler "
+                + ended.getMessage()
+                + ".\n"
+                + ended.output,
+            ended.output);
+      }
+      throw e;
+    }
+  }
+
+  private static Output compileIn(NativeRuntime runtime, Unit unit) {
+    Backend backend = Backend.of(runtime);
+    backend.checkTarget(unit.target());
+    return backend.compiler(runtime).compile(unit);
   }
 }

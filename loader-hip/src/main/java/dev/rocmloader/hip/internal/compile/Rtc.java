@@ -6,12 +6,12 @@ import dev.rocmloader.core.internal.CStrings;
 import dev.rocmloader.core.internal.Cell;
 import dev.rocmloader.core.internal.FunctionTable;
 import dev.rocmloader.core.internal.Library;
-import dev.rocmloader.core.internal.Scratch;
+import dev.rocmloader.core.internal.NativeProcess;
+import dev.rocmloader.core.internal.NativeProcess.StringArray;
 import dev.rocmloader.hip.CompileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +33,13 @@ public final class Rtc<F extends CFunction> {
     ERROR_STRING
   }
 
+  private final NativeProcess process;
   private final FunctionTable<F> table;
   private final Map<Step, F> functions = new EnumMap<>(Step.class);
 
   /** The rows are in the order of {@link Step}. */
   public Rtc(Library library, F[] rows) {
+    process = library.process();
     table = new FunctionTable<>(library, rows);
     for (Step step : Step.values()) {
       functions.put(step, rows[functions.size()]);
@@ -48,15 +50,15 @@ public final class Rtc<F extends CFunction> {
     List<String> options = new ArrayList<>(platformOptions);
     options.addAll(unit.options());
     Cell created = new Cell();
-    try (Scratch texts = strings(unit.headers().values());
-        Scratch names = strings(unit.headers().keySet())) {
+    try (StringArray texts = process.strings(unit.headers().values());
+        StringArray names = process.strings(unit.headers().keySet())) {
       int count = unit.headers().size();
       // A fixed name, because HIPRTC makes a file of it.
       call(
           Step.CREATE, created, unit.source(), "main.hip", count, texts.address(), names.address());
     }
     long program = created.asLong();
-    try (Scratch words = strings(options)) {
+    try (StringArray words = process.strings(options)) {
       for (String expression : unit.nameExpressions()) {
         call(Step.ADD_NAME, program, expression);
       }
@@ -69,7 +71,7 @@ public final class Rtc<F extends CFunction> {
       for (String expression : unit.nameExpressions()) {
         Cell name = new Cell();
         call(Step.LOWERED_NAME, program, expression, name);
-        lowered.put(expression, CStrings.at(name.asLong()));
+        lowered.put(expression, process.text(name.asLong()));
       }
       byte[] code = fetch(Step.CODE_SIZE, Step.CODE, program);
       if (code.length == 0) {
@@ -107,18 +109,6 @@ public final class Rtc<F extends CFunction> {
     return bytes;
   }
 
-  /** A C array of C strings. */
-  private static Scratch strings(Collection<String> texts) {
-    List<byte[]> encoded = texts.stream().map(CStrings::of).toList();
-    int at = encoded.size() * Long.BYTES;
-    Scratch memory = Scratch.of(at + encoded.stream().mapToLong(bytes -> bytes.length).sum());
-    for (int i = 0; i < encoded.size(); i++) {
-      memory.bytes().putLong(i * Long.BYTES, memory.address() + at).put(at, encoded.get(i));
-      at += encoded.get(i).length;
-    }
-    return memory;
-  }
-
   private void call(Step step, Object... arguments) {
     int status = table.call(function(step), arguments);
     if (status != 0) {
@@ -127,7 +117,7 @@ public final class Rtc<F extends CFunction> {
   }
 
   private String describe(int status) {
-    return CStrings.at(table.callLong(function(Step.ERROR_STRING), status));
+    return process.text(table.callLong(function(Step.ERROR_STRING), status));
   }
 
   private F function(Step step) {

@@ -1,8 +1,8 @@
 package dev.rocmloader.hip.internal.nvidia;
 
-import dev.rocmloader.core.internal.CStrings;
 import dev.rocmloader.core.internal.Cell;
 import dev.rocmloader.core.internal.FunctionTable;
+import dev.rocmloader.core.internal.LocalProcess;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.core.internal.Role;
 import dev.rocmloader.hip.GpuException;
@@ -47,7 +47,11 @@ final class CudaDriver implements Driver {
         || cuda.call(CudaFunction.cuGetErrorString, status, meaning) != 0) {
       return "status " + status;
     }
-    return CStrings.at(name.asLong()) + " (" + status + "), " + CStrings.at(meaning.asLong());
+    return LocalProcess.get().text(name.asLong())
+        + " ("
+        + status
+        + "), "
+        + LocalProcess.get().text(meaning.asLong());
   }
 
   @Override

@@ -17,7 +17,6 @@ public final class NvidiaBackend implements Backend {
   public static final Backend INSTANCE = new NvidiaBackend();
 
   private @Nullable Driver driver;
-  private @Nullable Compiler compiler;
 
   private NvidiaBackend() {}
 
@@ -45,13 +44,9 @@ public final class NvidiaBackend implements Backend {
   }
 
   @Override
-  public synchronized Compiler compiler() {
-    if (compiler == null) {
-      Rtc<NvrtcFunction> rtc =
-          new Rtc<>(NativeRuntime.get().library(Role.COMPILER), NvrtcFunction.values());
-      compiler = unit -> rtc.compile(unit, List.of("--gpu-architecture=" + unit.target()));
-    }
-    return compiler;
+  public Compiler compiler(NativeRuntime runtime) {
+    Rtc<NvrtcFunction> rtc = new Rtc<>(runtime.library(Role.COMPILER), NvrtcFunction.values());
+    return unit -> rtc.compile(unit, List.of("--gpu-architecture=" + unit.target()));
   }
 
   @Override
