@@ -1,6 +1,7 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.target.WorkgroupMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of a launch. It is immutable, and belongs to no device: sizes given in waves are worked
@@ -27,8 +28,7 @@ public final class Grid {
   final boolean inWaves;
   final int lds;
 
-  /** Whether the LDS comes from a plan. */
-  private final boolean planned;
+  final @Nullable WorkgroupMemory plan;
 
   private Grid(long x, long y, long z, boolean covers) {
     if ((x | y | z) < 0) {
@@ -43,11 +43,17 @@ public final class Grid {
     blockZ = UNSET;
     inWaves = false;
     lds = UNSET;
-    planned = false;
+    plan = null;
   }
 
   private Grid(
-      Grid from, int blockX, int blockY, int blockZ, boolean inWaves, int lds, boolean planned) {
+      Grid from,
+      int blockX,
+      int blockY,
+      int blockZ,
+      boolean inWaves,
+      int lds,
+      @Nullable WorkgroupMemory plan) {
     x = from.x;
     y = from.y;
     z = from.z;
@@ -57,7 +63,7 @@ public final class Grid {
     this.blockZ = blockZ;
     this.inWaves = inWaves;
     this.lds = lds;
-    this.planned = planned;
+    this.plan = plan;
   }
 
   /** Enough whole blocks for this many threads. The kernel must ignore the ones beyond. */
@@ -105,7 +111,7 @@ public final class Grid {
     if (x < 1 || y < 1 || z < 1) {
       throw new IllegalArgumentException("A block cannot be " + x + " x " + y + " x " + z + ".");
     }
-    return new Grid(this, x, y, z, false, lds, planned);
+    return new Grid(this, x, y, z, false, lds, plan);
   }
 
   /** Returns this grid with blocks that are a row of whole waves, of 32 or 64 threads each. */
@@ -113,7 +119,7 @@ public final class Grid {
     if (wavesPerBlock < 1) {
       throw new IllegalArgumentException("A block cannot have " + wavesPerBlock + " waves.");
     }
-    return new Grid(this, wavesPerBlock, 1, 1, true, lds, planned);
+    return new Grid(this, wavesPerBlock, 1, 1, true, lds, plan);
   }
 
   /** Returns this grid with dynamic LDS, which a kernel declares {@code extern __shared__}. */
@@ -121,14 +127,15 @@ public final class Grid {
     if (bytes < 0) {
       throw new IllegalArgumentException("A block cannot have " + bytes + " bytes of LDS.");
     }
-    if (planned) {
+    if (plan != null) {
       throw sizedTwice();
     }
-    return new Grid(this, blockX, blockY, blockZ, inWaves, bytes, false);
+    return new Grid(this, blockX, blockY, blockZ, inWaves, bytes, null);
   }
 
   /**
-   * Returns this grid with the dynamic LDS of a plan.
+   * Returns this grid with the dynamic LDS of a plan, which must be made for the kernel's own
+   * static LDS.
    *
    * @throws IllegalArgumentException if the grid already declares a size
    */
@@ -136,7 +143,7 @@ public final class Grid {
     if (lds != UNSET) {
       throw sizedTwice();
     }
-    return new Grid(this, blockX, blockY, blockZ, inWaves, plan.dynamicBytes(), true);
+    return new Grid(this, blockX, blockY, blockZ, inWaves, plan.dynamicBytes(), plan);
   }
 
   @Override

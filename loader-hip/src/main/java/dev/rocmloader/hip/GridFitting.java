@@ -5,6 +5,7 @@ import dev.rocmloader.hip.internal.Geometry;
 import dev.rocmloader.hip.internal.KernelFacts;
 import dev.rocmloader.hip.internal.LaunchLimits;
 import dev.rocmloader.hip.internal.LaunchLimits.Extent;
+import dev.rocmloader.target.WorkgroupMemory;
 
 /** Works a grid out for one kernel, and checks it: the runtimes' own checks differ by version. */
 final class GridFitting {
@@ -102,6 +103,18 @@ final class GridFitting {
   private int lds(Grid grid) {
     if (grid.lds == Grid.UNSET) {
       return 0;
+    }
+    WorkgroupMemory plan = grid.plan;
+    // The second form is the static size as a platform that pads it reports it.
+    if (plan != null
+        && plan.staticBytes() != facts.lds()
+        && plan.totalBytes() - plan.dynamicBytes() != facts.lds()) {
+      throw wrong(
+          "its workgroup memory was planned after "
+              + plan.staticBytes()
+              + " bytes of static LDS, but it has "
+              + facts.lds()
+              + ". Plan after Kernel.lds()");
     }
     if (grid.lds > ldsLimit - facts.lds()) {
       throw wrong(

@@ -210,6 +210,8 @@ class LaunchChecks extends OnGpu {
     DeviceBuffer x = own(gpu.allocate(4));
     int lds = gpu.info().arch().ldsPerWorkgroup();
     Map.of(
+            Grid.blocks(1).withWorkgroupMemory(WorkgroupMemory.after(0).plan(gpu.info().arch())),
+                "but it has 1024",
             Grid.blocks(1).withBlock(129), "takes 128 in all",
             Grid.blocks(1).withBlock(65536, 65536, 65536), "too large",
             Grid.blocks(1).withWaves(Integer.MAX_VALUE), "too large",
