@@ -38,8 +38,9 @@ extern "C" __global__ __launch_bounds__(128) void reverse(int *data, int n) {
   data[threadIdx.x] = dynamic[n - 1 - threadIdx.x];
 }
 
+// It gives up after some seconds, so that a failed check cannot hang a real GPU.
 extern "C" __global__ void spin_until(volatile int *flag) {
-  while (*flag == 0) {
+  for (long long start = clock64(); *flag == 0 && clock64() - start < (1ll << 34);) {
   }
 }
 
