@@ -4,10 +4,16 @@ import dev.rocmloader.core.UnavailableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.net.URL;
+import java.util.Collections;
+import java.util.List;
 
 /** Picks Panama or JNA. */
 final class FfiChoice {
   private static final int PANAMA_RELEASE = 22;
+  private static final String VERSIONED = "META-INF/versions/22/";
+  private static final String ORIGINAL_FILE =
+      VERSIONED + "dev/rocmloader/core/internal/PanamaFfi.class";
 
   private FfiChoice() {}
 
@@ -57,13 +63,23 @@ final class FfiChoice {
       return Class.forName(name);
     } catch (ClassNotFoundException e) {
       // Shading keeps the versioned class, but often drops the manifest line that exposes it.
-      String file = "/META-INF/versions/22/" + name.replace('.', '/') + ".class";
-      try (InputStream in = Ffi.class.getResourceAsStream(file)) {
-        if (in == null) {
-          throw e;
+      // Maven's relocation renames the class, and leaves its file where it was.
+      for (String file : List.of(VERSIONED + name.replace('.', '/') + ".class", ORIGINAL_FILE)) {
+        for (URL copy : resources(file)) {
+          try (InputStream in = copy.openStream()) {
+            return MethodHandles.lookup().defineClass(in.readAllBytes());
+          } catch (IllegalArgumentException inAnotherPackage) {
+            e.addSuppressed(inAnotherPackage);
+          }
         }
-        return MethodHandles.lookup().defineClass(in.readAllBytes());
       }
+      throw e;
     }
+  }
+
+  private static List<URL> resources(String file) throws IOException {
+    ClassLoader loader = Ffi.class.getClassLoader();
+    return Collections.list(
+        loader != null ? loader.getResources(file) : ClassLoader.getSystemResources(file));
   }
 }
