@@ -9,7 +9,15 @@
   <name>rocm-loader</name>
   <description>AMD's HIP, HIPRTC and HSA for the JVM, in a private link-map namespace.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
+    <module>bom</module>
     <module>native-shim</module>
     <module>loader-core</module>
     <module>loader-target</module>
@@ -27,6 +35,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
+    <!-- The scripts that compile C are run through this program. -->
+    <native.launcher>env</native.launcher>
     <junit.version>5.14.5</junit.version>
   </properties>
 
@@ -102,8 +112,24 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${root.dir}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
@@ -123,6 +149,12 @@
             <fork>true</fork>
           </configuration>
           <executions>
+            <execution>
+              <id>default-compile</id>
+              <configuration>
+                <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
+              </configuration>
+            </execution>
             <execution>
               <id>default-testCompile</id>
               <configuration>
@@ -144,6 +176,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <root.dir>${root.dir}</root.dir>
+              <project.version>${project.version}</project.version>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -156,12 +189,23 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -182,6 +226,78 @@
             <configuration>
               <version>[22,)</version>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Users get poms with no parent, build or test dependencies, so this one is not published. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>published-pom.xml</flattenedPomFilename>
+          <updatePomFile>true</updatePomFile>
+          <pomElements>
+            <name>resolve</name>
+            <description>resolve</description>
+            <profiles>remove</profiles>
+            <repositories>remove</repositories>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <!-- For the sources and Javadoc jars, which come after it. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/java22</source>
+                <source>src/main/c</source>
+              </sources>
+              <skipAddSourceIfMissing>true</skipAddSourceIfMissing>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
@@ -279,6 +395,53 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>examples/spark</module>
+      </modules>
+    </profile>
+    <!-- 'mvn -Pstage clean deploy' writes a release to the Maven repository in stage.dir. -->
+    <profile>
+      <id>stage</id>
+      <properties>
+        <stage.dir>${root.dir}/target/repository</stage.dir>
+        <altDeploymentRepository>stage::file:${stage.dir}</altDeploymentRepository>
+        <maven.install.skip>true</maven.install.skip>
+        <native.launcher>${root.dir}/scripts/with-release-compilers</native.launcher>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <release>22</release>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- Checkstyle demands the comments; a tag for every parameter would be noise. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <locale>en</locale>
+              <bottom>rocm-loader ${project.version}, under the Apache License 2.0.</bottom>
+              <quiet>true</quiet>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:+UseSerialGC</option>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Error Prone with NullAway, on the source alone. scripts/test turns it on. -->
     <profile>

@@ -9,7 +9,13 @@
   </parent>
 
   <artifactId>loader-cli</artifactId>
+  <name>loader-cli</name>
   <description>The rocm-loader command.</description>
+
+  <properties>
+    <!-- It has no Java API. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -58,6 +64,50 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>completion</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>env</executable>
+              <arguments>
+                <!-- Java announces these on stderr, which goes to the same file. -->
+                <argument>-uJAVA_TOOL_OPTIONS</argument>
+                <argument>-uJDK_JAVA_OPTIONS</argument>
+                <argument>-u_JAVA_OPTIONS</argument>
+                <argument>${java.home}/bin/java</argument>
+                <argument>-jar</argument>
+                <argument>${project.build.directory}/rocm-loader.jar</argument>
+                <argument>generate-completion</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/completion.bash</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>rocm-loader-${project.version}</finalName>
+              <descriptors>
+                <descriptor>src/dist/assembly.xml</descriptor>
+              </descriptors>
             </configuration>
           </execution>
         </executions>

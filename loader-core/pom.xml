@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-core</artifactId>
+  <name>loader-core</name>
   <description>Settings, discovery, one runtime per process, symbols and downcalls.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-hip</artifactId>
+  <name>loader-hip</name>
   <description>Devices, memory, streams, compiling and launching.</description>
 
   <dependencies>

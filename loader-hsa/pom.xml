@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-hsa</artifactId>
+  <name>loader-hsa</name>
   <description>HSA agents, the driver's topology and visibility masks.</description>
 
   <dependencies>

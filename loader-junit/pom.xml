@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-junit</artifactId>
+  <name>loader-junit</name>
   <description>JUnit 5 conditions and parameters.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-simulator</artifactId>
+  <name>loader-simulator</name>
   <description>A simulated kernel driver under the real ROCm, for machines with no GPU.</description>
 
   <dependencies>
@@ -31,8 +32,9 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>bash</executable>
+              <executable>${native.launcher}</executable>
               <arguments>
+                <argument>bash</argument>
                 <argument>${project.basedir}/src/main/c/build.sh</argument>
                 <argument>${project.build.outputDirectory}/dev/rocmloader/simulator</argument>
               </arguments>

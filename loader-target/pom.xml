@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>loader-target</artifactId>
+  <name>loader-target</name>
   <description>Target ids, the chip table, code objects and their containers. Needs no GPU runtime.</description>
 
   <dependencies>

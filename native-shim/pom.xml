@@ -9,7 +9,13 @@
   </parent>
 
   <artifactId>native-shim</artifactId>
+  <name>native-shim</name>
   <description>The native files: shim, anchor and probe.</description>
+
+  <properties>
+    <!-- It has no Java API. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
 
   <build>
     <plugins>
@@ -24,8 +30,9 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>bash</executable>
+              <executable>${native.launcher}</executable>
               <arguments>
+                <argument>bash</argument>
                 <argument>${project.basedir}/build.sh</argument>
                 <argument>${project.build.outputDirectory}/dev/rocmloader/shim</argument>
               </arguments>
