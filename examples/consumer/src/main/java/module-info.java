@@ -1,0 +1,8 @@
+import org.jspecify.annotations.NullMarked;
+
+/** An application that uses rocm-loader. */
+@NullMarked
+module com.example.gpu {
+  requires dev.rocmloader.hip;
+  requires static dev.rocmloader.simulator;
+}

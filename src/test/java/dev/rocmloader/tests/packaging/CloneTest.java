@@ -1,0 +1,44 @@
+package dev.rocmloader.tests.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
+
+import dev.rocmloader.tests.harness.RealRocm;
+import dev.rocmloader.tests.packaging.Builds.Built;
+import dev.rocmloader.tests.packaging.Consumer.Layout;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The tests take turns, so that only one thread waits for the build. */
+@Execution(CONCURRENT)
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class CloneTest {
+  @ParameterizedTest(name = "{0} on JDK {1}")
+  @MethodSource("dev.rocmloader.tests.packaging.Consumer#layoutsAndJdks")
+  @Execution(SAME_THREAD)
+  void aConsumerLaunchesWithoutAWarning(Layout layout, int jdk) throws IOException {
+    Consumer consumer = Builds.CLONED.get().consumer();
+    consumer.assertLaunches(layout, jdk, RealRocm.DEBIAN_5_2, jdk >= 22 ? "panama" : "jna");
+  }
+
+  /** The jars with native files are left out, as the two builds use different C compilers. */
+  @Test
+  @Execution(SAME_THREAD)
+  void buildsInTwoFoldersGiveTheSameBytes() throws IOException {
+    Built cloned = Builds.CLONED.get();
+    Built staged = Builds.STAGED.get();
+    for (String name : List.of("core", "target", "hsa", "hip", "junit", "cli")) {
+      for (String ending : List.of(".jar", "-sources.jar", ".pom")) {
+        assertThat(cloned.artifact("loader-" + name, ending))
+            .hasSameBinaryContentAs(staged.artifact("loader-" + name, ending));
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.rocmloader.tests.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmloader.tests.harness.Command;
+import dev.rocmloader.tests.harness.Jdk;
+import dev.rocmloader.tests.harness.Needs;
+import dev.rocmloader.tests.harness.Outcome;
+import dev.rocmloader.tests.harness.RealRocm;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
+
+/** A built copy of examples/consumer. */
+record Consumer(Path target) {
+  static final String CLASS_PATH_FLAG = "--enable-native-access=ALL-UNNAMED";
+  static final String MODULE_PATH_FLAG =
+      "--enable-native-access=dev.rocmloader.core,com.sun.jna,com.github.luben.zstd_jni";
+
+  enum Layout {
+    CLASS_PATH,
+    MODULE_PATH,
+    SHADED,
+    RELOCATED
+  }
+
+  static Stream<Arguments> layoutsAndJdks() {
+    return Stream.of(Layout.values())
+        .flatMap(layout -> Stream.of(17, 21, 25).map(jdk -> Arguments.of(layout, jdk)));
+  }
+
+  static Consumer build(Workspace workspace, List<Path> repositories) throws IOException {
+    Path project = workspace.copy(Needs.ROOT.resolve("examples/consumer"), "consumer");
+    workspace.maven(project, repositories, "package");
+    return new Consumer(project.resolve("target"));
+  }
+
+  /** The jar that Maven gave it for one of our artifacts. */
+  Path library(String artifact) {
+    return target.resolve("lib/" + artifact + "-" + Workspace.VERSION + ".jar");
+  }
+
+  /** Asserts that the job reaches the last of three GPUs, and that nothing warns. */
+  void assertLaunches(Layout layout, int jdk, RealRocm rocm, String ffi, String... options) {
+    Map<String, String> settings = Map.of("ROCM_LOADER_SIMULATE", rocm.threeGpus());
+    Outcome outcome = run(layout, jdk, rocm, settings, "Rehearsal", options);
+    assertThat(outcome.err()).isEmpty();
+    assertThat(outcome.out().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("[1.0, 2.0, 3.0]").contains(rocm.wave32),
+            line -> assertThat(line).isEqualTo("through " + ffi),
+            line -> assertThat(line).isEqualTo("scale(3, 2.0) on GPU 2"));
+  }
+
+  Outcome run(
+      Layout layout,
+      int jdk,
+      RealRocm rocm,
+      Map<String, String> variables,
+      String main,
+      String... options) {
+    List<String> words = new ArrayList<>();
+    words.add(Jdk.release(jdk).resolve("bin/java").toString());
+    words.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    words.addAll(List.of("-Drocm.loader.platform=amd", "-Drocm.loader.cache=off"));
+    words.add("-Drocm.loader.path=" + rocm.folder());
+    words.addAll(List.of(options));
+    words.addAll(program(layout, "com.example.gpu." + main));
+    words.add("2");
+    return Command.run(words, variables, Command.LIMIT).succeeded();
+  }
+
+  private List<String> program(Layout layout, String main) {
+    String jars = target.resolve("consumer.jar") + ":" + target.resolve("lib");
+    return switch (layout) {
+      case CLASS_PATH -> List.of(CLASS_PATH_FLAG, "-cp", jars + "/*", main);
+      case MODULE_PATH -> List.of(MODULE_PATH_FLAG, "-p", jars, "-m", "com.example.gpu/" + main);
+      case SHADED -> List.of(CLASS_PATH_FLAG, "-cp", target + "/shaded.jar", main);
+      case RELOCATED -> List.of(CLASS_PATH_FLAG, "-cp", target + "/relocated.jar", main);
+    };
+  }
+}
