@@ -160,13 +160,25 @@ static void list_devices(void) {
   for (int i = 0; i < count; i++) CALL("hipGetDeviceProperties", "", properties, i);
 }
 
+static void open_runtime(const char *path) {
+  amd = strstr(path, "amdhip");
+  library = dlopen(path, RTLD_NOW);
+  check(!library, path);
+}
+
+// Built as a library, this file also takes turns with Java on one thread of one process.
+void baseline_prepare(const char *runtime, const char *code) {
+  open_runtime(runtime);
+  prepare(code);
+}
+
+void baseline_launches(void) { launches(); }
+
 int main(int argc, char **argv) {
   check(argc != 4, "usage: baseline CASE LIBRARY CODE_OBJECT; parsing");
   const char *name = argv[1];
-  amd = strstr(argv[2], "amdhip");
   double start = now();
-  library = dlopen(argv[2], RTLD_NOW);
-  check(!library, argv[2]);
+  open_runtime(argv[2]);
   double result;
   if (strcmp(name, "devices") == 0) {
     list_devices();

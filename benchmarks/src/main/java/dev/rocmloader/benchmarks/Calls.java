@@ -1,7 +1,7 @@
 package dev.rocmloader.benchmarks;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.sun.jna.Library;
 import com.sun.jna.Native;
@@ -14,7 +14,6 @@ import dev.rocmloader.hip.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -26,12 +25,12 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 public class Calls {
   private static final SharedLibrary HIP = Rocm.runtime().open("amdhip64");
-  private static final MemorySegment COUNT = Arena.global().allocate(JAVA_INT);
+  private static final long COUNT = Arena.global().allocate(JAVA_INT).address();
   private static final MethodHandle GET_COUNT =
       Linker.nativeLinker()
           .downcallHandle(
               Segments.lookup(HIP).find("hipGetDeviceCount").orElseThrow(),
-              FunctionDescriptor.of(JAVA_INT, ADDRESS));
+              FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
 
   @Setup
   public void start() {
@@ -45,7 +44,7 @@ public class Calls {
 
   @Benchmark
   public int jna() {
-    return Direct.hipGetDeviceCount(COUNT.address());
+    return Direct.hipGetDeviceCount(COUNT);
   }
 
   private static final class Direct {

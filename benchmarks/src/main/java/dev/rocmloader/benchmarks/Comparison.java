@@ -57,7 +57,7 @@ final class Comparison {
               unit,
               sorted[0],
               sorted[rounds - 1],
-              values == baseline
+              values == baseline || unit.startsWith("x ")
                   ? ""
                   : String.format(
                       Locale.ROOT,

@@ -90,7 +90,13 @@ final class Contenders {
   }
 
   Callable<Double> oneShot(String name) {
-    return () -> number(Map.of(), java(name, List.of()));
+    return () -> number(Map.of(), java(List.of(), OneShot.class, name));
+  }
+
+  /** Gives a ratio to C, not a time. */
+  Callable<Double> paired(String name, String... options) {
+    Path library = baselines.resolve("baseline.so");
+    return () -> number(Map.of(), java(List.of(options), Paired.class, name, library));
   }
 
   /** The simulated machine is written beforehand, so that only the call itself is timed. */
@@ -103,16 +109,16 @@ final class Contenders {
     return () ->
         number(
             simulator().environment(machine),
-            java(name, List.of("-Drocm.loader.simulate=", driver)));
+            java(List.of("-Drocm.loader.simulate=", driver), OneShot.class, name));
   }
 
-  private List<Object> java(String name, List<String> options) {
+  private List<Object> java(List<String> options, Class<?> main, Object... arguments) {
     List<Object> words =
         new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin/java")));
     words.addAll(jvmOptions);
     words.addAll(options);
-    words.addAll(
-        List.of("-cp", System.getProperty("java.class.path"), OneShot.class.getName(), name));
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    words.addAll(List.of(arguments));
     return words;
   }
 

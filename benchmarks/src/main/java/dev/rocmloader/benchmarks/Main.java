@@ -42,6 +42,7 @@ public final class Main {
           .with("JCuda, parameters built", run.jmh("JcudaLaunches.built", 1))
           .with("CuPy", run.cupy());
     }
+    all.add(paired(run));
     all.add(allocation(run));
     all.add(
         new Comparison("threads", "ns", 1)
@@ -76,6 +77,10 @@ public final class Main {
             .with("Panama", run.jmh("Calls.panama", 1))
             .with("JNA direct mapping", run.jmh("Calls.jna", 1)),
         launches(run),
+        paired(run)
+            .with(
+                "prepared, one of 2 GPUs",
+                run.paired("prepared", "-Drocm.loader.simulate=" + gpu + ":count=2")),
         allocation(run),
         new Comparison("processor", "ms", 1e6)
             .with("through HIP", run.freshJvm("resolve", gpu))
@@ -100,6 +105,13 @@ public final class Main {
         .with("prepared", run.jmh("Launches.prepared", 1))
         .with("varargs", run.jmh("Launches.varargs", 1))
         .with("prepared, JNA", run.jmh("Launches.prepared", 1, JNA));
+  }
+
+  private static Comparison paired(Contenders run) {
+    return new Comparison("launch-paired", "x C", 1)
+        .with("prepared", run.paired("prepared"))
+        .with("varargs", run.paired("varargs"))
+        .with("prepared, JNA", run.paired("prepared", JNA));
   }
 
   private static Comparison allocation(Contenders run) {

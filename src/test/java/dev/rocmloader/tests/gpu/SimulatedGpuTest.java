@@ -28,6 +28,16 @@ class SimulatedGpuTest {
   }
 
   @Test
+  void aLoneGpuWorksWithoutBeingMadeCurrent() {
+    Jvm.on(Jdk.PANAMA)
+        .rocm(RealRocm.CONDA_6_3)
+        .set("simulate", "gfx942")
+        .set("cache", cache)
+        .runChecks(StreamChecks.class)
+        .succeeded();
+  }
+
+  @Test
   void nvrtcCompilesInTheNamespaceWithoutAGpu() {
     Jvm.on(Jdk.PANAMA)
         .set("platform", "nvidia")

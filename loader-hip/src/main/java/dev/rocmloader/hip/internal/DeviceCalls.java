@@ -23,19 +23,24 @@ public final class DeviceCalls {
   /** The shim's {@code rocm_loader_device}. */
   private final ByteBuffer binding = ByteBuffer.allocateDirect(32).order(ByteOrder.nativeOrder());
 
-  private final long bindingAddress;
+  private long bindingAddress;
+
+  /** Creates the calls for a device that is always current, being the runtime's only one. */
+  public DeviceCalls(Driver driver, DeviceFacts facts) {
+    this.driver = driver;
+    this.facts = facts;
+    operations = driver.operations();
+    launch = operations.address(Op.LAUNCH);
+  }
 
   /**
-   * Creates the calls for a device.
+   * Creates the calls for a device that each call must make current.
    *
    * @param current what {@link Op#SET_CURRENT} takes for it
    * @param zeroIsUnset whether a current value of 0 means none, and so is not put back
    */
   public DeviceCalls(Driver driver, DeviceFacts facts, long current, boolean zeroIsUnset) {
-    this.driver = driver;
-    this.facts = facts;
-    operations = driver.operations();
-    launch = operations.address(Op.LAUNCH);
+    this(driver, facts);
     binding.putLong(operations.address(Op.GET_CURRENT)).putLong(operations.address(Op.SET_CURRENT));
     binding.putLong(current).putLong(zeroIsUnset ? 1 : 0);
     bindingAddress = LocalProcess.get().addressOf(binding);

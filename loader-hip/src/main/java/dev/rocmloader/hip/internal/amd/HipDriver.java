@@ -41,7 +41,13 @@ final class HipDriver implements Driver {
 
   @Override
   public DeviceCalls open(DeviceFacts device) {
-    DeviceCalls calls = new DeviceCalls(this, device, device.ordinal(), false);
+    Cell count = new Cell();
+    hip.call(HipFunction.hipGetDeviceCount, count);
+    // Asking for the current device is half of what we add to a launch.
+    DeviceCalls calls =
+        count.asInt() == 1
+            ? new DeviceCalls(this, device)
+            : new DeviceCalls(this, device, device.ordinal(), false);
     // A device's first stream compiles HIP's copy kernels, which needs what any compile needs.
     return LargeStack.call(
         "rocm-loader-open",
