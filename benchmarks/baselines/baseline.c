@@ -172,7 +172,13 @@ void baseline_prepare(const char *runtime, const char *code) {
   prepare(code);
 }
 
-void baseline_launches(void) { launches(); }
+void baseline_launches(int batches) {
+  while (batches--) launches();
+}
+
+void baseline_calls(int batches) {
+  while (batches--) calls();
+}
 
 int main(int argc, char **argv) {
   check(argc != 4, "usage: baseline CASE LIBRARY CODE_OBJECT; parsing");

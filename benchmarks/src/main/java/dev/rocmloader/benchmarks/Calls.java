@@ -26,11 +26,16 @@ import org.openjdk.jmh.annotations.State;
 public class Calls {
   private static final SharedLibrary HIP = Rocm.runtime().open("amdhip64");
   private static final long COUNT = Arena.global().allocate(JAVA_INT).address();
-  private static final MethodHandle GET_COUNT =
-      Linker.nativeLinker()
-          .downcallHandle(
-              Segments.lookup(HIP).find("hipGetDeviceCount").orElseThrow(),
-              FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+  private static final MethodHandle GET_COUNT = getCount();
+  private static final MethodHandle CRITICAL = getCount(Linker.Option.critical(false));
+
+  private static MethodHandle getCount(Linker.Option... options) {
+    return Linker.nativeLinker()
+        .downcallHandle(
+            Segments.lookup(HIP).find("hipGetDeviceCount").orElseThrow(),
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG),
+            options);
+  }
 
   @Setup
   public void start() {
@@ -38,13 +43,27 @@ public class Calls {
   }
 
   @Benchmark
-  public int panama() throws Throwable {
-    return (int) GET_COUNT.invokeExact(COUNT);
+  public int panama() {
+    return call(GET_COUNT);
+  }
+
+  /** Without the JVM's change of thread state, which leaves the guard's own cost. */
+  @Benchmark
+  public int critical() {
+    return call(CRITICAL);
   }
 
   @Benchmark
   public int jna() {
     return Direct.hipGetDeviceCount(COUNT);
+  }
+
+  private static int call(MethodHandle getCount) {
+    try {
+      return (int) getCount.invokeExact(COUNT);
+    } catch (Throwable impossible) {
+      throw new AssertionError(impossible);
+    }
   }
 
   private static final class Direct {

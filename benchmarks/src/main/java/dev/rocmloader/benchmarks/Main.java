@@ -76,6 +76,10 @@ public final class Main {
             .with("C", run.c("call"))
             .with("Panama", run.jmh("Calls.panama", 1))
             .with("JNA direct mapping", run.jmh("Calls.jna", 1)),
+        new Comparison("call-paired", "x C", 1)
+            .with("Panama", run.paired("panama"))
+            .with("Panama, critical", run.paired("critical"))
+            .with("JNA direct mapping", run.paired("jna")),
         launches(run),
         paired(run)
             .with(

@@ -8,30 +8,44 @@ import dev.rocmloader.core.internal.Role;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
- * Prints the median ratio of Java's time for a batch of launches to C's. The two take turns on one
+ * Prints the median ratio of Java's time for a batch of work to C's. The two take turns on one
  * thread, which removes the several per cent by which one process differs from the next.
  */
 public final class Paired {
   private static final int PAIRS = 200;
 
+  /** So many that the one call into C does not show. */
+  private static final int CALL_BATCHES = 50;
+
   private Paired() {}
 
-  /** Takes {@code prepared} or {@code varargs}, and baseline.c as a library. */
+  /** Takes a benchmark of {@link Launches} or {@link Calls}, and baseline.c as a library. */
   public static void main(String[] arguments) throws IOException {
     Launches.Shared shared = new Launches.Shared();
     shared.load();
     Launches launches = new Launches();
     launches.prepare(shared);
-    Runnable java = arguments[0].equals("varargs") ? launches::varargs : launches::prepared;
+    Runnable java =
+        switch (arguments[0]) {
+          case "prepared" -> launches::prepared;
+          case "varargs" -> launches::varargs;
+          case "panama" -> calls(Calls::panama);
+          case "critical" -> calls(Calls::critical);
+          case "jna" -> calls(Calls::jna);
+          default -> throw new IllegalArgumentException("No benchmark is called " + arguments[0]);
+        };
+    boolean launching = List.of("prepared", "varargs").contains(arguments[0]);
 
     SharedLibrary baseline = Rocm.runtime().open(Path.of(arguments[1]));
     Path runtime = NativeRuntime.installation().libraries().get(Role.RUNTIME);
     LocalProcess process = LocalProcess.get();
     process.call(baseline.require("baseline_prepare"), runtime.toString(), Work.code().toString());
-    long batch = baseline.require("baseline_launches");
-    Runnable c = () -> process.call(batch);
+    long batches = baseline.require(launching ? "baseline_launches" : "baseline_calls");
+    Runnable c = () -> process.call(batches, launching ? 1 : CALL_BATCHES);
 
     double[] ratios = new double[PAIRS];
     for (int i = -PAIRS; i < PAIRS; i++) { // The first half warms up.
@@ -39,6 +53,15 @@ public final class Paired {
     }
     Arrays.sort(ratios);
     System.out.println(ratios[PAIRS / 2]);
+  }
+
+  private static Runnable calls(Consumer<Calls> call) {
+    Calls calls = new Calls();
+    return () -> {
+      for (int i = 0; i < CALL_BATCHES * Work.BATCH; i++) {
+        call.accept(calls);
+      }
+    };
   }
 
   private static double nanos(Runnable work) {
