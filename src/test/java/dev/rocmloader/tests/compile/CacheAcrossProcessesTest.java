@@ -29,11 +29,11 @@ class CacheAcrossProcessesTest {
     Files.writeString(folder.resolve("h.h"), "#define H 1");
     // Two processes race to fill the same entry.
     assertThat(
-            Stream.of(1, 2)
+            Stream.of(jvm(), jvm())
                 .map(
-                    i ->
+                    jvm ->
                         CompletableFuture.supplyAsync(
-                            () -> compile(jvm()), work -> new Thread(work).start()))
+                            () -> compile(jvm), work -> new Thread(work).start()))
                 .toList())
         .allSatisfy(run -> assertThat(run.join()).endsWith("_Z1kILi2EEvPi"));
     assertThat(compile(jvm())).isEqualTo("cached _Z1kILi2EEvPi");

@@ -64,6 +64,11 @@ public final class Jvm {
     return this;
   }
 
+  /** By name, since LD_PRELOAD splits a path at its spaces. */
+  public Jvm ldPreload(Path library) {
+    return env("LD_PRELOAD", library.getFileName()).env("LD_LIBRARY_PATH", library.getParent());
+  }
+
   public Jvm option(String... options) {
     command.addAll(List.of(options));
     return this;

@@ -105,7 +105,7 @@ class NativeFileTest {
 
   /** JNA looks symbols up in the global scope, where this library comes first. */
   private static Jvm withoutMemfd(Jvm jvm) {
-    return jvm.env("LD_PRELOAD", Natives.library("no_memfd"));
+    return jvm.ldPreload(Natives.library("no_memfd"));
   }
 
   /** Mounts a file system on the temp folder, for that JVM alone. */

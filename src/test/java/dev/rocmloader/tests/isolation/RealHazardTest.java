@@ -85,7 +85,7 @@ class RealHazardTest {
     Path emulator = Natives.library("emulator");
     assertThat(out(jvm(CONDA_6_3).set("preload", emulator), "hsaInit"))
         .contains("the emulator was asked for /dev/kfd");
-    Jvm control = Jvm.on(Jdk.PANAMA).simulating(CONDA_6_3).env("LD_PRELOAD", emulator);
+    Jvm control = Jvm.on(Jdk.PANAMA).simulating(CONDA_6_3).ldPreload(emulator);
     assertThat(out(control, "hsaInit")).isEqualTo("status 0");
   }
 

@@ -41,7 +41,7 @@ class MuslTest {
     Path lib = Jdk.PANAMA.home().resolve("lib");
     return Release.using(Jvm.at(home))
         .set("path", Natives.standInRocm())
-        .env("LD_PRELOAD", home.resolve(EXTRAS))
+        .env("LD_PRELOAD", EXTRAS)
         .env("LD_LIBRARY_PATH", lib.resolve("server") + ":" + lib + ":" + home);
   }
 
