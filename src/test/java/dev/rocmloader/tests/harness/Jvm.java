@@ -80,6 +80,15 @@ public final class Jvm {
     return this;
   }
 
+  /** Mounts something on a path, for that JVM alone. */
+  public Jvm mounting(String type, String options, String source, Path target) {
+    String unshare = Needs.program("unshare");
+    Needs.that(Command.run(unshare, "-Urm", "true").status() == 0, "Support for user namespaces");
+    String script = "mount -t \"$1\" -o \"$2\" \"$3\" \"$4\" && shift 4 && exec \"$@\"";
+    return under(
+        unshare, "-Urm", "sh", "-c", script, "sh", type, options, source, target.toString());
+  }
+
   /** The class path, which may be changed. */
   public List<String> classPath() {
     return classPath;

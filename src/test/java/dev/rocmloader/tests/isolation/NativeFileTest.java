@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rocmloader.core.Rocm;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.Probe;
-import dev.rocmloader.tests.harness.Command;
 import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
-import dev.rocmloader.tests.harness.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,12 +106,8 @@ class NativeFileTest {
     return jvm.ldPreload(Natives.library("no_memfd"));
   }
 
-  /** Mounts a file system on the temp folder, for that JVM alone. */
   private Jvm mounted(Jvm jvm, String option) {
-    String unshare = Needs.program("unshare");
-    Needs.that(Command.run(unshare, "-Urm", "true").status() == 0, "Support for user namespaces");
-    String script = "mount -t tmpfs -o \"$1\",mode=700 none \"$2\" && shift 2 && exec \"$@\"";
-    return jvm.under(unshare, "-Urm", "sh", "-c", script, "sh", option, temp.toString());
+    return jvm.mounting("tmpfs", option + ",mode=700", "none", temp);
   }
 
   private static String load(Jvm jvm) {

@@ -1,6 +1,7 @@
 package dev.rocmloader.hip.internal;
 
 import dev.rocmloader.core.Platform;
+import dev.rocmloader.core.internal.Installation;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.hip.internal.amd.AmdBackend;
 import dev.rocmloader.hip.internal.compile.Compiler;
@@ -38,6 +39,9 @@ public interface Backend {
 
   /** The compiler of this JVM's runtime or a probe's. */
   Compiler compiler(NativeRuntime runtime);
+
+  /** Whether this installation's compiler is known to end the process over any source. */
+  boolean hasFatalCompiler(Installation installation);
 
   /** Refuses a target of the other platform. Loads nothing. */
   void checkTarget(TargetId target);

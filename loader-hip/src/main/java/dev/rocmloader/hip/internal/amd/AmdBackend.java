@@ -1,12 +1,15 @@
 package dev.rocmloader.hip.internal.amd;
 
+import dev.rocmloader.core.internal.Installation;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.hip.internal.Backend;
 import dev.rocmloader.hip.internal.Checkup;
 import dev.rocmloader.hip.internal.DeviceFacts;
 import dev.rocmloader.hip.internal.Driver;
 import dev.rocmloader.hip.internal.compile.Compiler;
+import dev.rocmloader.hsa.internal.KnownChips;
 import dev.rocmloader.target.TargetId;
+import java.nio.file.Files;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +50,14 @@ public final class AmdBackend implements Backend {
   @Override
   public Compiler compiler(NativeRuntime runtime) {
     return new HipCompiler(runtime);
+  }
+
+  /** As conda-forge builds them, 6.0 aborts on its built-in header and 6.1 on an LLVM option. */
+  @Override
+  public boolean hasFatalCompiler(Installation installation) {
+    int release = KnownChips.release(installation);
+    return (release == 600 || release == 601)
+        && Files.isDirectory(installation.folder().resolveSibling("conda-meta"));
   }
 
   @Override

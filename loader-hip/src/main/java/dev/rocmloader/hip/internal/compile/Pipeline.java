@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.Failures;
+import dev.rocmloader.core.internal.Installation;
 import dev.rocmloader.core.internal.LargeStack;
 import dev.rocmloader.core.internal.Machine;
 import dev.rocmloader.core.internal.NativeRuntime;
@@ -72,14 +73,23 @@ public final class Pipeline {
     if (cache == null) {
       return compile(unit, options.harmless);
     }
-    byte[] key = CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler());
+    byte[] key = CacheKey.of(installation(), unit, includes.leftToCompiler());
     Output output = cache.get(key);
     if (output == null) {
       output = compile(unit, options.harmless);
       // The load may have joined a runtime other than the one that discovery pointed to.
-      cache.put(CacheKey.of(NativeRuntime.installation(), unit, includes.leftToCompiler()), output);
+      cache.put(CacheKey.of(installation(), unit, includes.leftToCompiler()), output);
     }
     return output;
+  }
+
+  /** Loads nothing, unless the search fails: a load may then still adopt the host's HIP. */
+  private static Installation installation() {
+    try {
+      return NativeRuntime.installation();
+    } catch (UnavailableException e) {
+      return NativeRuntime.get().setup().installation();
+    }
   }
 
   /** For an include that only the preprocessor can work out. */
@@ -101,7 +111,10 @@ public final class Pipeline {
             });
   }
 
-  private static Output compile(Unit unit, boolean inThisProcess) {
+  private static Output compile(Unit unit, boolean harmlessOptions) {
+    Installation installation = installation();
+    boolean inThisProcess =
+        harmlessOptions && !Backend.of(installation.platform()).hasFatalCompiler(installation);
     CORES.acquireUninterruptibly();
     try {
       return LargeStack.call(
@@ -123,8 +136,7 @@ public final class Pipeline {
                 + unit.name()
                 + " for "
                 + unit.target()
-                + " with "
-                + unit.options()
+                + (unit.options().isEmpty() ? "" : " with " + unit.options())
                 + ": the compiler "
                 + ended.getMessage()
                 + ".\n"

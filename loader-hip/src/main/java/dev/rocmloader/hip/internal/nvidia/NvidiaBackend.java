@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.nvidia;
 
+import dev.rocmloader.core.internal.Installation;
 import dev.rocmloader.core.internal.NativeRuntime;
 import dev.rocmloader.core.internal.Role;
 import dev.rocmloader.hip.internal.Backend;
@@ -47,6 +48,11 @@ public final class NvidiaBackend implements Backend {
   public Compiler compiler(NativeRuntime runtime) {
     Rtc<NvrtcFunction> rtc = new Rtc<>(runtime.library(Role.COMPILER), NvrtcFunction.values());
     return unit -> rtc.compile(unit, List.of("--gpu-architecture=" + unit.target()));
+  }
+
+  @Override
+  public boolean hasFatalCompiler(Installation installation) {
+    return false;
   }
 
   @Override
