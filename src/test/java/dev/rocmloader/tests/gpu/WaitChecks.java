@@ -6,20 +6,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.GpuEvent;
 import dev.rocmloader.hip.GpuStream;
+import dev.rocmloader.hip.HostData;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Limits, interrupts and futures. */
 class WaitChecks extends OnGpu {
   private static final Duration LONG = Duration.ofMinutes(1);
+
+  private static volatile Phaser delivering;
 
   private interface Wait {
     boolean within(Duration limit) throws InterruptedException;
@@ -115,17 +121,67 @@ class WaitChecks extends OnGpu {
         .isLessThan(50);
   }
 
+  /** Its constructor, which a download calls, waits while {@link #delivering} is set. */
+  public record Slow(int value) {
+    public Slow {
+      Phaser phases = delivering;
+      if (phases != null) {
+        phases.arriveAndAwaitAdvance();
+        phases.arriveAndAwaitAdvance();
+      }
+    }
+  }
+
+  @Test
+  void futuresBehindASlowDeliveryTakeNoThreadsAndKeepTheirOrder() {
+    DeviceBuffer one = own(gpu.upload(new int[] {1}));
+    DeviceBuffer two = own(gpu.upload(new int[] {2}));
+    GpuStream other = own(gpu.newStream());
+    Slow[] slow = new Slow[1];
+    int[] last = new int[1];
+    List<CompletableFuture<Void>> behind = new ArrayList<>();
+    Phaser phases = new Phaser(2);
+    delivering = phases;
+    one.downloadAsync(HostData.of(slow), stream);
+    phases.arriveAndAwaitAdvance();
+    long before = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount();
+    try {
+      for (int i = 0; i < 200; i++) {
+        behind.add(one.downloadAsync(HostData.of(last), stream));
+        behind.add(stream.whenDone());
+      }
+      behind.add(two.downloadAsync(HostData.of(last), stream));
+      while (!stream.isDone()) {
+        Thread.onSpinWait();
+      }
+      // By the end of the second, the workers have been given all the futures above.
+      other.whenDone().thenRun(() -> {}).join();
+      other.whenDone().thenRun(() -> {}).join();
+      assertThat(behind).noneMatch(CompletableFuture::isDone);
+    } finally {
+      delivering = null;
+      phases.arrive();
+    }
+    behind.forEach(CompletableFuture::join);
+    assertThat(slow).containsExactly(new Slow(1));
+    assertThat(last).containsExactly(2);
+    assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - before)
+        .isLessThan(50);
+  }
+
+  @Test
+  void theThreadsOfABurstEndThoughWorkGoesOn() {
+    meetAfterFutures(80);
+    long deadline = System.nanoTime() + LONG.toNanos() / 2;
+    while (workers() > 40) {
+      assertThat(deadline - System.nanoTime()).as("%d workers are left", workers()).isPositive();
+      stream.whenDone().thenRun(() -> {}).join();
+    }
+  }
+
   @Test
   void whatFollowsFuturesMayWaitForEachOther() {
-    int count = 20;
-    CountDownLatch all = new CountDownLatch(count);
-    List<CompletableFuture<Boolean>> met = new ArrayList<>();
-    Runnable release = block(stream);
-    for (int i = 0; i < count; i++) {
-      met.add(stream.whenDone().thenApply(done -> meet(all)));
-    }
-    release.run();
-    assertThat(met).allMatch(CompletableFuture::join);
+    meetAfterFutures(20);
   }
 
   @Test
@@ -139,6 +195,24 @@ class WaitChecks extends OnGpu {
     }
     assertThat(kept).succeedsWithin(LONG);
     assertThat(appended(digits)).isEqualTo(4);
+  }
+
+  private static long workers() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    return Arrays.stream(threads.getThreadInfo(threads.getAllThreadIds()))
+        .filter(thread -> thread != null && thread.getThreadName().equals("rocm-loader-worker"))
+        .count();
+  }
+
+  private void meetAfterFutures(int count) {
+    CountDownLatch all = new CountDownLatch(count);
+    List<CompletableFuture<Boolean>> met = new ArrayList<>();
+    Runnable release = block(stream);
+    for (int i = 0; i < count; i++) {
+      met.add(stream.whenDone().thenApply(done -> meet(all)));
+    }
+    release.run();
+    assertThat(met).allMatch(CompletableFuture::join);
   }
 
   private static boolean meet(CountDownLatch all) {

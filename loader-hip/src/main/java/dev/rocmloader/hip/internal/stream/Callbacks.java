@@ -39,6 +39,7 @@ final class Callbacks {
   private final Driver driver;
   private final Deque<Entry> pending = new ConcurrentLinkedDeque<>();
   private final AtomicReference<@Nullable RocmException> unreported = new AtomicReference<>();
+  private final AtomicReference<@Nullable Entry> lastFollowup = new AtomicReference<>();
   private final AtomicReference<@Nullable Entry> lastWithGpu = new AtomicReference<>();
 
   Callbacks(WorkQueue queue) {
@@ -54,11 +55,18 @@ final class Callbacks {
       return null;
     }
     Entry entry = new Entry(milestone.position, followup, milestone);
+    lastFollowup.set(entry);
     pending.add(entry);
     if (followup.kind() == Followup.Kind.DELIVERS_WITH_GPU) {
       lastWithGpu.set(entry);
     }
     return entry;
+  }
+
+  /** The end of the newest followup, if that is still to come. */
+  @Nullable CompletableFuture<?> endOfLastFollowup() {
+    Entry last = lastFollowup.get();
+    return last == null ? null : last.ended;
   }
 
   /** False if {@link #finishThoseThatUseTheGpu} has to come first. */
@@ -120,12 +128,33 @@ final class Callbacks {
     return true;
   }
 
+  /**
+   * As {@link #finishUpTo}, but it stops at a followup that another thread runs, and returns it.
+   */
+  @Nullable Entry tryFinishUpTo(long position) {
+    for (Entry first = pending.peek();
+        first != null && first.position <= position;
+        first = pending.peek()) {
+      if (first.followup == null) {
+        awaitCallback(first, Patience.ENDLESS);
+      } else if (!tryFinish(first)) {
+        return first;
+      }
+    }
+    return null;
+  }
+
   /** Runs a followup, or waits for the thread that does. */
   void finish(Entry entry) {
+    if (!tryFinish(entry)) {
+      entry.ended.join();
+    }
+  }
+
+  private boolean tryFinish(Entry entry) {
     Followup followup = entry.followup;
     if (followup == null || !entry.taken.compareAndSet(false, true)) {
-      entry.ended.join();
-      return;
+      return false;
     }
     Throwable failure = null;
     try {
@@ -140,6 +169,7 @@ final class Callbacks {
       failure = t;
     }
     end(entry, failure);
+    return true;
   }
 
   void throwUnreported() {
@@ -190,6 +220,7 @@ final class Callbacks {
     if (pending.remove(entry) && entry.followup == null) {
       queue.device.pendingCallbacks.decrementAndGet();
     }
+    lastFollowup.compareAndSet(entry, null);
     lastWithGpu.compareAndSet(entry, null);
     entry.ended.complete(cause);
   }

@@ -24,6 +24,9 @@ final class WorkFuture extends CompletableFuture<Void> {
   private final Callbacks.@Nullable Entry followup;
   private final long knownFaults;
 
+  /** The end of the stream's followup before this future's own. */
+  private final @Nullable CompletableFuture<?> earlier;
+
   /** Whether some thread has taken on completing it. */
   private final AtomicBoolean taken = new AtomicBoolean();
 
@@ -31,16 +34,18 @@ final class WorkFuture extends CompletableFuture<Void> {
   private volatile KernelFaults.@Nullable Fault fault;
 
   private WorkFuture(
-      WorkQueue queue, Milestone milestone, Callbacks.@Nullable Entry followup, long knownFaults) {
+      WorkQueue queue, Milestone milestone, @Nullable Followup followup, long knownFaults) {
     this.queue = queue;
     this.milestone = milestone;
-    this.followup = followup;
+    earlier = queue.callbacks.endOfLastFollowup();
+    this.followup = followup == null ? null : queue.callbacks.add(milestone, followup);
     this.knownFaults = knownFaults;
   }
 
+  /** Under the stream's lock. */
   @SuppressWarnings("FutureReturnValueIgnored") // The result is the future that is returned.
   static WorkFuture of(
-      WorkQueue queue, Milestone milestone, Callbacks.@Nullable Entry followup, long knownFaults) {
+      WorkQueue queue, Milestone milestone, @Nullable Followup followup, long knownFaults) {
     WorkFuture future = new WorkFuture(queue, milestone, followup, knownFaults);
     milestone.ended.thenRun(future::handToWorker);
     return future;
@@ -55,8 +60,11 @@ final class WorkFuture extends CompletableFuture<Void> {
   private void settle() {
     Throwable failure = milestone.failure;
     try {
-      if (failure == null) {
-        queue.callbacks.finishUpTo(milestone.position, Patience.ENDLESS);
+      Callbacks.Entry busy =
+          failure == null ? queue.callbacks.tryFinishUpTo(milestone.position) : null;
+      if (busy != null) {
+        settleAfter(busy);
+        return;
       }
     } catch (GpuException e) {
       milestone.failure = e;
@@ -74,6 +82,16 @@ final class WorkFuture extends CompletableFuture<Void> {
     } else {
       completeExceptionally(new CompletionException(failure));
     }
+  }
+
+  /**
+   * Waiting for a slow delivery would take a thread for each future behind it. This goes on after
+   * its own predecessor where it can, so that the end of one delivery does not wake them all.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The result is this future.
+  private void settleAfter(Callbacks.Entry busy) {
+    CompletableFuture<?> ahead = earlier == null || earlier.isDone() ? busy.ended : earlier;
+    ahead.thenRun(() -> Workers.FEW.execute(this::settle));
   }
 
   private @Nullable GpuException kernelFault() {

@@ -235,7 +235,7 @@ public final class WorkQueue {
     try {
       work.run();
       Milestone milestone = progress.mark();
-      return WorkFuture.of(this, milestone, callbacks.add(milestone, followup), known);
+      return WorkFuture.of(this, milestone, followup, known);
     } finally {
       exit();
     }

@@ -17,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class FewThreads implements Executor {
   private static final int USUAL = Math.min(8, Runtime.getRuntime().availableProcessors());
   private static final long STALL_NANOS = 5_000_000;
+  private static final long KEEP_NANOS = 1_000_000_000;
   private static final int IDLE_ROUNDS = 200;
 
   private final TransferQueue<Runnable> tasks = new LinkedTransferQueue<>();
   private final AtomicInteger threads = new AtomicInteger();
+  private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicBoolean supervised = new AtomicBoolean();
+  private volatile long lastStall = System.nanoTime() - KEEP_NANOS;
 
   @Override
   public void execute(Runnable task) {
@@ -54,10 +57,15 @@ final class FewThreads implements Executor {
 
   private @Nullable Runnable next() {
     while (true) {
+      // Waiting threads take turns, so a trickle of tasks would keep any number of them alive.
+      boolean spare =
+          waiting.incrementAndGet() > USUAL && System.nanoTime() - lastStall > KEEP_NANOS;
       try {
-        return tasks.poll(1, TimeUnit.SECONDS);
+        return tasks.poll(spare ? 0 : KEEP_NANOS, TimeUnit.NANOSECONDS);
       } catch (InterruptedException e) {
         // The last task's interrupt is not meant for the next.
+      } finally {
+        waiting.decrementAndGet();
       }
     }
   }
@@ -70,6 +78,7 @@ final class FewThreads implements Executor {
         if (first != null) {
           idle = 0;
           if (tasks.peek() == first) {
+            lastStall = System.nanoTime();
             addThreadIfPossible();
           }
         }
