@@ -1,13 +1,16 @@
 package dev.rocmloader.tests.soak;
 
 import dev.rocmloader.hip.Device;
+import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.hip.HostData;
 import dev.rocmloader.hip.Kernel;
 import dev.rocmloader.hip.MemoryPool;
 import dev.rocmloader.tests.isolation.C;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,7 @@ public final class Server {
   private static final int STREAMS = 16;
   private static final int MINUTES_PER_WAVE = 5;
   private static final long TOLERATED_BYTES = 32_000_000;
+  private static final int TOLERATED_THREADS = 500;
 
   private final Device gpu = Hip.device(0);
   private final Kernel scale =
@@ -50,6 +54,7 @@ public final class Server {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     int waves = Integer.parseInt(arguments[0]);
     Server server = new Server();
+    server.fillStaging();
     List<Use> uses = new ArrayList<>();
     for (int wave = 0; wave < waves; wave++) {
       long start = System.nanoTime();
@@ -62,20 +67,39 @@ public final class Server {
     long[] growth = {
       last.resident - half.resident, last.heap - half.heap, last.device - half.device
     };
+    int mostThreads = ManagementFactory.getThreadMXBean().getPeakThreadCount();
     String result =
         String.format(
-            "%,d virtual threads on %s: %s. Growth in MB: %.1f resident, %.1f heap, %.1f device",
+            "%,d virtual threads on %s: %s. Growth in MB: %.1f resident, %.1f heap, %.1f device."
+                + " At most %d platform threads",
             THREADS,
             server.gpu.info().name(),
             server.outcomes,
             growth[0] / 1e6,
             growth[1] / 1e6,
-            growth[2] / 1e6);
+            growth[2] / 1e6,
+            mostThreads);
     for (long bytes : growth) {
       Workbench.check(bytes < TOLERATED_BYTES, result);
     }
+    Workbench.check(mostThreads < TOLERATED_THREADS, result);
     Workbench.check(server.outcomes.size() == Request.Outcome.values().length, result);
     System.out.println(result);
+  }
+
+  /** Otherwise it leaps to its limit in whichever wave first runs short, which is no leak. */
+  private void fillStaging() {
+    GpuStream stream = streams.getFirst();
+    try (DeviceBuffer buffer = gpu.allocate(2 << 20)) {
+      stream.addCallback(() -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1)));
+      for (int[] shelf : new int[][] {{2 << 20, 32}, {256 << 10, 32}, {32 << 10, 256}}) {
+        HostData piece = HostData.of(new byte[shelf[0]]);
+        for (int i = 0; i < shelf[1]; i++) {
+          buffer.uploadAsync(piece, stream);
+        }
+      }
+      stream.synchronize();
+    }
   }
 
   private void wave(int wave, int requests, boolean ownStreams) throws InterruptedException {

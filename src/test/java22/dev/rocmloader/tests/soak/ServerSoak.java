@@ -19,7 +19,7 @@ class ServerSoak {
             // With the heap resident from the start, what else grows is native.
             .option("-XX:TieredStopAtLevel=4", "-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch")
             .limit(Duration.ofMinutes(30))
-            .run(Server.class, 8, 2)
+            .run(Server.class, 48, 2)
             .succeeded()
             .out();
     System.out.print(report);
