@@ -109,6 +109,7 @@ final class Callbacks {
 
   /** Runs or waits for the actions up to a position, which the stream must have reached. */
   boolean finishUpTo(long position, Patience patience) {
+    checkReached(position);
     for (Entry first = pending.peek();
         first != null && first.position <= position;
         first = pending.peek()) {
@@ -132,6 +133,7 @@ final class Callbacks {
    * As {@link #finishUpTo}, but it stops at a followup that another thread runs, and returns it.
    */
   @Nullable Entry tryFinishUpTo(long position) {
+    checkReached(position);
     for (Entry first = pending.peek();
         first != null && first.position <= position;
         first = pending.peek()) {
@@ -142,6 +144,13 @@ final class Callbacks {
       }
     }
     return null;
+  }
+
+  /** A delivery that came too soon would hand over another copy's data without a sign. */
+  private void checkReached(long position) {
+    if (!queue.progress.timeline.hasReached(position)) {
+      throw new AssertionError("A delivery would be ahead of its stream.");
+    }
   }
 
   /** Runs a followup, or waits for the thread that does. */

@@ -14,6 +14,9 @@ final class Uses {
     /** Guarded by the stream's lock, so that launches on different streams share nothing. */
     long position;
 
+    /** The closing thread's copy, since a call that is refused as closed still moves the other. */
+    long awaited;
+
     Use(WorkQueue queue) {
       this.queue = queue;
     }
@@ -72,7 +75,8 @@ final class Uses {
     Fence fence = Fence.NONE;
     for (Use use : each()) {
       use.queue.awaitCallInProgress();
-      fence = fence.and(use.queue, use.position);
+      use.awaited = use.position;
+      fence = fence.and(use.queue, use.awaited);
     }
     return fence;
   }
@@ -80,9 +84,7 @@ final class Uses {
   /** After that work has ended: delivers its downloads, and waits for the callbacks before it. */
   void finishCallbacks() {
     for (Use use : each()) {
-      if (use.queue.progress.timeline.hasReached(use.position)) {
-        use.queue.callbacks.finishUpTo(use.position, Patience.ENDLESS);
-      }
+      use.queue.callbacks.finishUpTo(use.awaited, Patience.ENDLESS);
     }
   }
 
