@@ -27,28 +27,34 @@ final class StreamLock {
   }
 
   void lock() {
-    if (needsTurn()) {
-      TURNS.acquireUninterruptibly();
+    if (!needsTurn()) {
       lock.lock();
-      hasTurn = true;
-    } else {
-      lock.lock();
+      if (keepUnlessTurnIsDue()) {
+        return;
+      }
     }
+    TURNS.acquireUninterruptibly();
+    lock.lock();
+    hasTurn = true;
   }
 
   boolean tryLock() {
     if (!needsTurn()) {
-      return lock.tryLock();
+      return lock.tryLock() && keepUnlessTurnIsDue();
     }
     return TURNS.tryAcquire() && keepTurnIf(lock.tryLock());
   }
 
   boolean tryLock(long nanos) throws InterruptedException {
-    if (!needsTurn()) {
-      return lock.tryLock(nanos, TimeUnit.NANOSECONDS);
-    }
     long deadline = System.nanoTime() + nanos;
-    if (!TURNS.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+    if (!needsTurn()) {
+      if (!lock.tryLock(nanos, TimeUnit.NANOSECONDS)) {
+        return false;
+      } else if (keepUnlessTurnIsDue()) {
+        return true;
+      }
+    }
+    if (!TURNS.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
       return false;
     }
     boolean locked = false;
@@ -78,6 +84,15 @@ final class StreamLock {
     }
   }
 
+  /** For a question to the runtime that does without the lock, and so has no turn. */
+  void withoutLock(Runnable question) {
+    if (needsTurn()) {
+      Carriers.spare(question);
+    } else {
+      question.run();
+    }
+  }
+
   /** For a holder that enqueues nothing. */
   Lock withoutTurn() {
     return lock;
@@ -95,6 +110,17 @@ final class StreamLock {
     return device.pendingCallbacks.get() > 0
         && Carriers.onVirtualThread()
         && !lock.isHeldByCurrentThread();
+  }
+
+  /** A callback may have been added while this thread waited for the lock. */
+  private boolean keepUnlessTurnIsDue() {
+    if (device.pendingCallbacks.get() > 0
+        && Carriers.onVirtualThread()
+        && lock.getHoldCount() == 1) {
+      lock.unlock();
+      return false;
+    }
+    return true;
   }
 
   private boolean keepTurnIf(boolean locked) {
