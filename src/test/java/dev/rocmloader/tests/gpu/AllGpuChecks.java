@@ -41,7 +41,8 @@ public final class AllGpuChecks {
       names.addAll(List.of("Segment", "VirtualThread"));
     }
     if (!OnGpu.onAmd()) {
-      names.add("Link"); // For AMD, LinkTest runs it once.
+      // For AMD, LinkTest and SimulatedGpuTest run these where they matter.
+      names.addAll(List.of("Link", "StreamClosing"));
     }
     System.out.println(Rocm.runtime() + ", ffi=" + Rocm.runtime().ffi() + "\n" + Hip.devices());
     Checks.main(

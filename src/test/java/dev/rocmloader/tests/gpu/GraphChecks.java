@@ -78,6 +78,30 @@ class GraphChecks extends OnGpu {
     assertThat(appended(digits)).isEqualTo(912345);
   }
 
+  /** HIP gives a graph's own streams the least used queue, which here is the caller's. */
+  @Test
+  void aGraphWithBranchesRunsOnAStreamThatHasItsQueueToItself() {
+    DeviceBuffer left = own(gpu.upload(new long[1]));
+    DeviceBuffer right = own(gpu.upload(new long[1]));
+    List<GpuStream> all = Stream.generate(() -> own(gpu.newStream())).limit(32).toList();
+    all.forEach(each -> module.kernel("nothing").launch(each, ONE_THREAD));
+    for (int i = 11; i < 31; i += 4) {
+      all.get(i).close();
+    }
+    GpuStream main = all.get(31);
+    Runnable fork =
+        () -> {
+          append(main, left, 1);
+          stream.waitFor(main);
+          append(stream, right, 2);
+          append(main, left, 3);
+          main.waitFor(stream);
+          append(main, right, 4);
+        };
+    own(main.capture(fork)).run(main);
+    assertThat(List.of(appended(left), appended(right))).containsExactly(13L, 24L);
+  }
+
   @Test
   void sideStreamsMayWaitForEachOtherAndForThemselves() {
     DeviceBuffer digits = own(gpu.upload(new long[1]));

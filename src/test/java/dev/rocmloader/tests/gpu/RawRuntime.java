@@ -36,6 +36,8 @@ interface RawRuntime {
 
   void destroyStream(long stream);
 
+  void synchronize(long stream);
+
   void priority(GpuStream stream, int[] priority);
 
   void record(GpuEvent event, long stream);
@@ -61,6 +63,10 @@ interface RawRuntime {
     @Override
     @Symbol("hipStreamDestroy")
     void destroyStream(long stream);
+
+    @Override
+    @Symbol("hipStreamSynchronize")
+    void synchronize(long stream);
 
     @Override
     @Symbol("hipStreamGetPriority")
@@ -100,6 +106,10 @@ interface RawRuntime {
     @Override
     @Symbol("cuStreamDestroy_v2")
     void destroyStream(long stream);
+
+    @Override
+    @Symbol("cuStreamSynchronize")
+    void synchronize(long stream);
 
     @Override
     @Symbol("cuStreamGetPriority")

@@ -58,6 +58,28 @@ class SimulatedGpuTest {
         .checks(StreamChecks.class);
   }
 
+  @TestFactory
+  Stream<DynamicTest> streamsCloseUnderLoadOnRocm72() {
+    return streamsClose(RealRocm.DEBIAN_7_2);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> streamsCloseUnderLoadOnRocm64() {
+    return streamsClose(RealRocm.DEBIAN_6_4);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> streamsCloseUnderLoadOnRocm63() {
+    return streamsClose(RealRocm.CONDA_6_3);
+  }
+
+  private static Stream<DynamicTest> streamsClose(RealRocm rocm) {
+    return Jvm.on(Jdk.PANAMA)
+        .simulating(rocm)
+        .set("cache", cache)
+        .checks(StreamClosingChecks.class);
+  }
+
   /** With that many streams, some share one of the runtime's queues. */
   @TestFactory
   Stream<DynamicTest> virtualThreadsOnSixteenCarriers() {

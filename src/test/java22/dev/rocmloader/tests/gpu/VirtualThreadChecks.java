@@ -148,7 +148,7 @@ class VirtualThreadChecks extends OnGpu {
 
   /** The launches fill the runtime's queues, and would wait there on every carrier. */
   @Test
-  void aCallbackMayWaitForAVirtualThreadWhileOthersLaunch() {
+  void aCallbackMayWaitForAVirtualThreadWhileOthersLaunchAndAsk() {
     assumeFalse(gpu.info().emulated(), "a full queue takes long to emulate");
     Kernel nothing = module.kernel("nothing");
     nothing.launch(stream, ONE_THREAD);
@@ -169,7 +169,33 @@ class VirtualThreadChecks extends OnGpu {
               Thread.yield();
             }
           });
+      start(
+          () -> {
+            while (!printed.isDone()) {
+              each.isDone();
+              LockSupport.parkNanos(1_000_000);
+            }
+          });
     }
+    completeFromAVirtualThread(printed);
+  }
+
+  /** To destroy even an idle stream, HIP waits for the queue that it shares with others. */
+  @Test
+  void aCallbackMayWaitForAVirtualThreadWhileOthersCloseStreams() {
+    int count = 4 * Runtime.getRuntime().availableProcessors();
+    List<GpuStream> idle = Stream.generate(() -> own(gpu.newStream())).limit(count).toList();
+    List<GpuStream> held = Stream.generate(() -> own(gpu.newStream())).limit(8).toList();
+    idle.forEach(each -> module.kernel("nothing").launch(each, ONE_THREAD));
+    idle.forEach(GpuStream::synchronize);
+    CompletableFuture<Void> printed = new CompletableFuture<>();
+    own(() -> printed.complete(null));
+    held.forEach(each -> each.addCallback(printed::join));
+    idle.forEach(each -> start(each::close));
+    completeFromAVirtualThread(printed);
+  }
+
+  private void completeFromAVirtualThread(CompletableFuture<Void> printed) {
     CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS, Thread::startVirtualThread)
         .execute(() -> printed.complete(null));
     assertThat(printed).succeedsWithin(LONG);

@@ -8,6 +8,15 @@ public enum RocmQuirk {
   /** A graph cannot hold a module's kernels, so captured work is replayed piece by piece. */
   GRAPHS_LACK_MODULE_KERNELS(6, 0),
 
+  /**
+   * A graph with branches has streams of its own. Running it crashes if too many of them share the
+   * caller's queue, and so can their late destruction. So its pieces run one after the other.
+   */
+  BRANCHES_OF_GRAPHS_CRASH(7, 2),
+
+  /** The thread of the callbacks frees a stream, and can fall behind until memory runs out. */
+  STREAMS_ARE_FREED_LATER(new Version(7, 0), Version.NEVER),
+
   /** The loader refuses code objects from version 5 on, and gives no reason. */
   NO_CODE_OBJECT_5(5, 3),
 

@@ -34,6 +34,8 @@ final class HipDriver implements Driver {
   private final Holds holds;
   private final @Nullable FaultLog faultLog;
   private final @Nullable BoundsApi bounds;
+  private final DefaultStreamLock defaultStream = new DefaultStreamLock();
+  private final StreamFlusher flusher;
 
   /** Read without a lock by every launch: a stale true only repeats the check. */
   private boolean mustSayNoCodeRuns;
@@ -46,6 +48,7 @@ final class HipDriver implements Driver {
     version = library.version();
     mailbox = new Mailbox(runtime.shim());
     holds = new Holds(runtime.shim());
+    flusher = new StreamFlusher(this, version);
     Library simulator = runtime.simulator();
     faultLog =
         simulator != null && facts.emulated() ? new EmulatorFaults(simulator, facts.pci()) : null;
@@ -200,11 +203,20 @@ final class HipDriver implements Driver {
 
   @Override
   public void copy(long target, long source, long bytes, long stream) {
-    hip.hipMemcpyAsync(target, source, bytes, HipApi.hipMemcpyDefault, stream);
+    long stamp = defaultStream.enter(stream);
+    try {
+      hip.hipMemcpyAsync(target, source, bytes, HipApi.hipMemcpyDefault, stream);
+    } finally {
+      defaultStream.exit(stamp);
+    }
   }
 
   @Override
   public void copyBox(Box to, Box from, long stream) {
+    defaultStream.call(stream, () -> enqueueBox(to, from, stream));
+  }
+
+  private void enqueueBox(Box to, Box from, long stream) {
     if (to.depth() > 1) {
       hip.hipMemcpy3DAsync(HipCopyField.describe(to, from), stream);
       return;
@@ -228,11 +240,15 @@ final class HipDriver implements Driver {
       copy(address, patterns() + 8L * pattern, count * width, stream);
       return;
     }
-    switch (width) {
-      case 1 -> hip.hipMemsetD8Async(address, value, count, stream);
-      case 2 -> hip.hipMemsetD16Async(address, value, count, stream);
-      default -> hip.hipMemsetD32Async(address, value, count, stream);
-    }
+    defaultStream.call(
+        stream,
+        () -> {
+          switch (width) {
+            case 1 -> hip.hipMemsetD8Async(address, value, count, stream);
+            case 2 -> hip.hipMemsetD16Async(address, value, count, stream);
+            default -> hip.hipMemsetD32Async(address, value, count, stream);
+          }
+        });
   }
 
   /** Pinned memory with each 16-bit value four times over. */
@@ -273,29 +289,42 @@ final class HipDriver implements Driver {
   }
 
   @Override
+  public void flushStream(long stream) {
+    flusher.flush(stream);
+  }
+
+  @Override
   public void destroyStream(long stream) {
-    hip.hipStreamDestroy(stream);
+    defaultStream.whileUnused(() -> hip.hipStreamDestroy(stream));
   }
 
   @Override
   public void synchronizeStream(long stream) {
-    hip.hipStreamSynchronize(stream);
+    defaultStream.call(stream, () -> hip.hipStreamSynchronize(stream));
   }
 
   @Override
   public boolean isStreamDone(long stream) {
-    return isDone("hipStreamQuery", hip.hipStreamQuery(stream));
+    long stamp = defaultStream.enter(stream);
+    try {
+      return isDone("hipStreamQuery", hip.hipStreamQuery(stream));
+    } finally {
+      defaultStream.exit(stamp);
+    }
   }
 
   @Override
   public void waitForEvent(long stream, long event) {
-    hip.hipStreamWaitEvent(stream, event, 0);
+    defaultStream.call(stream, () -> hip.hipStreamWaitEvent(stream, event, 0));
   }
 
   @Override
   public void addCallback(long stream, IntConsumer action) {
     mailbox.post(
-        action, (callback, argument) -> hip.hipStreamAddCallback(stream, callback, argument, 0));
+        action,
+        (callback, argument) ->
+            defaultStream.call(
+                stream, () -> hip.hipStreamAddCallback(stream, callback, argument, 0)));
   }
 
   @Override
@@ -310,7 +339,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void recordEvent(long event, long stream) {
-    hip.hipEventRecord(event, stream);
+    defaultStream.call(stream, () -> hip.hipEventRecord(event, stream));
   }
 
   @Override
@@ -342,6 +371,18 @@ final class HipDriver implements Driver {
 
   @Override
   public void launch(long function, Geometry g, long stream, long parameters) {
+    long stamp = defaultStream.enter(stream);
+    try {
+      enqueueLaunch(function, g, stream, parameters);
+    } finally {
+      defaultStream.exit(stamp);
+    }
+    if (mustSayNoCodeRuns) {
+      sayNoCodeRuns();
+    }
+  }
+
+  private void enqueueLaunch(long function, Geometry g, long stream, long parameters) {
     if (g.cooperative()) {
       hip.hipModuleLaunchCooperativeKernel(
           function,
@@ -368,9 +409,6 @@ final class HipDriver implements Driver {
           parameters,
           0);
     }
-    if (mustSayNoCodeRuns) {
-      sayNoCodeRuns();
-    }
   }
 
   @Override
@@ -393,6 +431,11 @@ final class HipDriver implements Driver {
   @Override
   public boolean capturesLaunches() {
     return !RocmQuirk.GRAPHS_LACK_MODULE_KERNELS.affects(version);
+  }
+
+  @Override
+  public boolean runsBranches() {
+    return !RocmQuirk.BRANCHES_OF_GRAPHS_CRASH.affects(version);
   }
 
   @Override
@@ -467,7 +510,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void launchExecutable(long executable, long stream) {
-    hip.hipGraphLaunch(executable, stream);
+    defaultStream.call(stream, () -> hip.hipGraphLaunch(executable, stream));
   }
 
   @Override

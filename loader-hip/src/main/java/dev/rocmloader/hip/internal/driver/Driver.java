@@ -107,6 +107,9 @@ public interface Driver {
   /** Whether another library's stream is on this device. */
   boolean ownsStream(long stream);
 
+  /** For an idle stream that gets no more work: waits now, so that destroying it need not. */
+  default void flushStream(long stream) {}
+
   void destroyStream(long stream);
 
   void synchronizeStream(long stream);
@@ -149,6 +152,11 @@ public interface Driver {
 
   /** Whether a capture records a module's launches, rather than running them. */
   boolean capturesLaunches();
+
+  /** Whether a graph may have pieces that do not follow each other. */
+  default boolean runsBranches() {
+    return true;
+  }
 
   void beginCapture(long stream);
 

@@ -59,10 +59,11 @@ final class NativeGraphs {
       Set<Integer> last = new LinkedHashSet<>();
       for (int index = from; index < to; index++) {
         Node node = nodes.get(index);
-        follow(node.after(), from);
+        Collection<Integer> after = driver.runsBranches() ? node.after() : List.copyOf(last);
+        follow(after, from);
         node.enqueue().accept(stream);
         ends[index] = driver.captureFrontier(stream);
-        node.after().forEach(last::remove);
+        after.forEach(last::remove);
         last.add(index);
       }
       follow(last, from); // A capture cannot end with a branch left open.

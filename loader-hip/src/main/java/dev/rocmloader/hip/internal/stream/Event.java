@@ -8,16 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A native event, or inside a capture a mark of the {@link Recording}. */
 public final class Event {
-  /** A native event, and the waits that are parked on it. */
-  private record Slot(long handle, Timeline waits) {}
-
   private final OpenDevice device;
   private final Lifetime lifetime;
 
   /** A wait is for the record that it found, so a new one then takes another native event. */
-  private final List<Slot> slots = new ArrayList<>();
+  private final List<NativeEvent> slots = new ArrayList<>();
 
-  private volatile Slot current;
+  private volatile NativeEvent current;
   private volatile boolean recorded;
   private volatile boolean exposed;
   private long waits;
@@ -27,20 +24,21 @@ public final class Event {
 
   public Event(OpenDevice device) {
     this.device = device;
-    current = new Slot(device.driver.createEvent(true), new Timeline(device));
+    current = new NativeEvent(device);
     slots.add(current);
     lifetime = new Lifetime(device, "event", this::destroy);
   }
 
   public void recordOn(WorkQueue queue) {
     queue.checkSameDevice(device, "event");
+    List<Lifetime> earlierStreams = List.of();
     queue.enter();
     try {
       Recording recording = queue.recording;
       lifetime.use(queue);
       if (recording == null) {
-        Slot slot = current;
-        device.driver.recordEvent((slot.waits.hasPending() ? vacant() : slot).handle, queue.handle);
+        NativeEvent slot = current;
+        earlierStreams = (slot.waits.hasPending() ? vacant() : slot).recordOn(queue);
       }
       if (recording != null || !recorded) {
         mark = recording == null ? null : recording.mark(queue);
@@ -49,6 +47,7 @@ public final class Event {
     } finally {
       queue.exit();
     }
+    earlierStreams.forEach(Lifetime::release);
   }
 
   /** Returns the native event, which then stays the same one, whoever records it. */
@@ -58,13 +57,14 @@ public final class Event {
     return current.handle;
   }
 
-  private synchronized Slot vacant() {
+  private synchronized NativeEvent vacant() {
     if (exposed) {
       return current;
     }
-    Slot slot = slots.stream().filter(each -> !each.waits.hasPending()).findAny().orElse(null);
+    NativeEvent slot =
+        slots.stream().filter(each -> !each.waits.hasPending()).findAny().orElse(null);
     if (slot == null) {
-      slot = new Slot(device.driver.createEvent(true), new Timeline(device));
+      slot = new NativeEvent(device);
       slots.add(slot);
     }
     current = slot;
@@ -79,7 +79,7 @@ public final class Event {
       Recording own = queue.recording;
       Recording.Mark place = mark;
       if (place == null && own == null) {
-        queue.device.driver.waitForEvent(queue.handle, current.handle);
+        current.holdBack(queue);
       } else if (place == null
           || !place.recording().isOwnThread()
           || (own != null && own != place.recording())) {
@@ -104,7 +104,7 @@ public final class Event {
   public boolean await(Patience patience) {
     long known = device.faults.known();
     Span span = Span.waiting(device.ordinal(), "event");
-    boolean done = lifetime.call(() -> device.driver.isEventDone(current.handle) || park(patience));
+    boolean done = lifetime.call(() -> current.isDone() || park(patience));
     span.end();
     if (done) {
       device.faults.throwAnySince(known);
@@ -113,7 +113,7 @@ public final class Event {
   }
 
   private boolean park(Patience patience) {
-    Slot slot;
+    NativeEvent slot;
     Milestone milestone;
     synchronized (this) {
       slot = current;
@@ -157,11 +157,11 @@ public final class Event {
     }
   }
 
-  private synchronized void destroy() {
-    slots.forEach(slot -> device.driver.destroyEvent(slot.handle));
+  private void destroy() {
+    slots.forEach(NativeEvent::destroy);
   }
 
   private boolean isReached() {
-    return lifetime.call(() -> device.driver.isEventDone(current.handle));
+    return lifetime.call(() -> current.isDone());
   }
 }

@@ -199,7 +199,7 @@ final class Progress {
   /** Under the lock: the stream is about to be destroyed, so the runtime is asked no more. */
   void retire() {
     if (isIdle()) {
-      timeline.advanceTo(Long.MAX_VALUE);
+      timeline.end();
     }
     retired = true;
   }

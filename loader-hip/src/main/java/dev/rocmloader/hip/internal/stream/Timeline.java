@@ -5,6 +5,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ final class Timeline {
   private final AtomicLong reached = new AtomicLong();
   private final AtomicBoolean polling = new AtomicBoolean();
 
+  /** Whether the thread that polls has found a milestone unreached, and may ask about it. */
+  private volatile boolean asking;
+
   Timeline(OpenDevice device) {
     this.device = device;
   }
@@ -31,6 +35,14 @@ final class Timeline {
 
   void advanceTo(long position) {
     reached.accumulateAndGet(position, Math::max);
+  }
+
+  /** Counts everything as reached, and returns once the runtime is asked about nothing more. */
+  void end() {
+    advanceTo(Long.MAX_VALUE);
+    while (asking) {
+      LockSupport.parkNanos(10_000);
+    }
   }
 
   boolean hasPending() {
@@ -75,10 +87,11 @@ final class Timeline {
   }
 
   private boolean isOver(Milestone milestone) {
-    if (milestone.abandoned || hasReached(milestone.position)) {
-      return true;
-    }
+    asking = true; // Before the check: an end then either is seen here, or sees this.
     try {
+      if (milestone.abandoned || hasReached(milestone.position)) {
+        return true;
+      }
       boolean done = device.driver.isEventDone(milestone.event);
       if (done) {
         advanceTo(milestone.position);
@@ -87,6 +100,8 @@ final class Timeline {
     } catch (GpuException e) {
       milestone.failure = device.driver.failure("The work that was waited for", e.status());
       return true;
+    } finally {
+      asking = false;
     }
   }
 

@@ -4,6 +4,7 @@ import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.threads.Carriers;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,9 @@ public final class WorkQueue {
   final Progress progress;
   final Callbacks callbacks;
 
-  private final Lifetime lifetime;
+  final Lifetime lifetime;
+
+  private final boolean owned;
 
   /** Held while work is enqueued; see {@link Lifetime}. It also guards the two fields below. */
   final StreamLock lock;
@@ -31,6 +34,7 @@ public final class WorkQueue {
   WorkQueue(OpenDevice device, long handle, boolean owned) {
     this.device = device;
     this.handle = handle;
+    this.owned = owned;
     lock = new StreamLock(device);
     progress = new Progress(this, lock);
     callbacks = new Callbacks(this);
@@ -274,7 +278,9 @@ public final class WorkQueue {
 
   private boolean isNativelyDone() {
     if (!lock.tryLock()) {
-      return device.driver.isStreamDone(handle);
+      AtomicBoolean done = new AtomicBoolean();
+      lock.withoutLock(() -> done.set(device.driver.isStreamDone(handle)));
+      return done.get();
     }
     try {
       return progress.ask();
@@ -382,11 +388,22 @@ public final class WorkQueue {
       whileLocked(progress::retire);
       gone = true;
       device.forget(this);
+      flushAndRelease();
+    }
+  }
+
+  /** An event may hold the last reference, and a record should not have to wait. */
+  private void flushAndRelease() {
+    try {
+      if (owned && progress.isIdle()) {
+        device.whileWaiting(() -> device.driver.flushStream(handle));
+      }
+    } finally {
       lifetime.release();
     }
   }
 
   private void destroy() {
-    device.gate.whileWaiting(() -> device.driver.destroyStream(handle));
+    device.gate.whileWaiting(() -> Carriers.spare(() -> device.driver.destroyStream(handle)));
   }
 }
