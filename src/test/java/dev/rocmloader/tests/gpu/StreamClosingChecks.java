@@ -29,7 +29,11 @@ class StreamClosingChecks extends OnGpu {
     GpuStream base = gpu.defaultStream();
     DeviceBuffer digits = own(gpu.upload(new long[1]));
     whileStreamsClose(
-        closing -> {}, () -> nothing.launch(base, ONE_THREAD), base::isDone, base::isDone);
+        closing -> {},
+        () -> nothing.launch(base, ONE_THREAD),
+        base::isDone,
+        base::isDone,
+        gpu::synchronize);
     append(base, digits, 7);
     assertThat(appended(digits)).isEqualTo(7);
   }

@@ -14,6 +14,12 @@ public enum RocmQuirk {
    */
   BRANCHES_OF_GRAPHS_CRASH(7, 2),
 
+  /**
+   * A stream that is destroyed during a wait for the device goes away only as that wait ends, when
+   * a call on the default stream may be looking at it.
+   */
+  DEVICE_WAITS_DESTROY_STREAMS(new Version(6, 0), new Version(7, 2)),
+
   /** The thread of the callbacks frees a stream, and can fall behind until memory runs out. */
   STREAMS_ARE_FREED_LATER(new Version(7, 0), Version.NEVER),
 

@@ -34,7 +34,7 @@ final class HipDriver implements Driver {
   private final Holds holds;
   private final @Nullable FaultLog faultLog;
   private final @Nullable BoundsApi bounds;
-  private final DefaultStreamLock defaultStream = new DefaultStreamLock();
+  private final DestructionLock destruction;
   private final StreamFlusher flusher;
 
   /** Read without a lock by every launch: a stale true only repeats the check. */
@@ -48,6 +48,7 @@ final class HipDriver implements Driver {
     version = library.version();
     mailbox = new Mailbox(runtime.shim());
     holds = new Holds(runtime.shim());
+    destruction = new DestructionLock(version);
     flusher = new StreamFlusher(this, version);
     Library simulator = runtime.simulator();
     faultLog =
@@ -98,7 +99,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void synchronize() {
-    hip.hipDeviceSynchronize();
+    destruction.waitForDevice(hip::hipDeviceSynchronize);
   }
 
   @Override
@@ -156,7 +157,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void free(long address) {
-    hip.hipFree(address);
+    destruction.waitForDevice(() -> hip.hipFree(address));
   }
 
   @Override
@@ -166,7 +167,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void freePinned(long address) {
-    hip.hipHostFree(address);
+    destruction.waitForDevice(() -> hip.hipHostFree(address));
   }
 
   @Override
@@ -181,7 +182,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void unregister(long host) {
-    hip.hipHostUnregister(host);
+    destruction.waitForDevice(() -> hip.hipHostUnregister(host));
   }
 
   @Override
@@ -203,17 +204,17 @@ final class HipDriver implements Driver {
 
   @Override
   public void copy(long target, long source, long bytes, long stream) {
-    long stamp = defaultStream.enter(stream);
+    long stamp = destruction.enter(stream);
     try {
       hip.hipMemcpyAsync(target, source, bytes, HipApi.hipMemcpyDefault, stream);
     } finally {
-      defaultStream.exit(stamp);
+      destruction.exit(stamp);
     }
   }
 
   @Override
   public void copyBox(Box to, Box from, long stream) {
-    defaultStream.call(stream, () -> enqueueBox(to, from, stream));
+    destruction.call(stream, () -> enqueueBox(to, from, stream));
   }
 
   private void enqueueBox(Box to, Box from, long stream) {
@@ -240,7 +241,7 @@ final class HipDriver implements Driver {
       copy(address, patterns() + 8L * pattern, count * width, stream);
       return;
     }
-    defaultStream.call(
+    destruction.call(
         stream,
         () -> {
           switch (width) {
@@ -295,27 +296,27 @@ final class HipDriver implements Driver {
 
   @Override
   public void destroyStream(long stream) {
-    defaultStream.whileUnused(() -> hip.hipStreamDestroy(stream));
+    destruction.destroy(() -> hip.hipStreamDestroy(stream));
   }
 
   @Override
   public void synchronizeStream(long stream) {
-    defaultStream.call(stream, () -> hip.hipStreamSynchronize(stream));
+    destruction.call(stream, () -> hip.hipStreamSynchronize(stream));
   }
 
   @Override
   public boolean isStreamDone(long stream) {
-    long stamp = defaultStream.enter(stream);
+    long stamp = destruction.enter(stream);
     try {
       return isDone("hipStreamQuery", hip.hipStreamQuery(stream));
     } finally {
-      defaultStream.exit(stamp);
+      destruction.exit(stamp);
     }
   }
 
   @Override
   public void waitForEvent(long stream, long event) {
-    defaultStream.call(stream, () -> hip.hipStreamWaitEvent(stream, event, 0));
+    destruction.call(stream, () -> hip.hipStreamWaitEvent(stream, event, 0));
   }
 
   @Override
@@ -323,7 +324,7 @@ final class HipDriver implements Driver {
     mailbox.post(
         action,
         (callback, argument) ->
-            defaultStream.call(
+            destruction.call(
                 stream, () -> hip.hipStreamAddCallback(stream, callback, argument, 0)));
   }
 
@@ -339,7 +340,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void recordEvent(long event, long stream) {
-    defaultStream.call(stream, () -> hip.hipEventRecord(event, stream));
+    destruction.call(stream, () -> hip.hipEventRecord(event, stream));
   }
 
   @Override
@@ -371,11 +372,11 @@ final class HipDriver implements Driver {
 
   @Override
   public void launch(long function, Geometry g, long stream, long parameters) {
-    long stamp = defaultStream.enter(stream);
+    long stamp = destruction.enter(stream);
     try {
       enqueueLaunch(function, g, stream, parameters);
     } finally {
-      defaultStream.exit(stamp);
+      destruction.exit(stamp);
     }
     if (mustSayNoCodeRuns) {
       sayNoCodeRuns();
@@ -510,7 +511,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void launchExecutable(long executable, long stream) {
-    defaultStream.call(stream, () -> hip.hipGraphLaunch(executable, stream));
+    destruction.call(stream, () -> hip.hipGraphLaunch(executable, stream));
   }
 
   @Override

@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Makes the waits that destroying a stream would make, so that {@link DefaultStreamLock} is held
- * only briefly. Even for an idle stream, HIP waits for the others that share its queue.
+ * Makes the waits that destroying a stream would make, so that {@link DestructionLock} is held only
+ * briefly. Even for an idle stream, HIP waits for the others that share its queue.
  */
 final class StreamFlusher {
   /** About this many destroyed streams for each closing thread may be waiting to be freed. */
