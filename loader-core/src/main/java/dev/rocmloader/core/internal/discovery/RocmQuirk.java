@@ -20,8 +20,14 @@ public enum RocmQuirk {
    */
   DEVICE_WAITS_DESTROY_STREAMS(new Version(6, 0), new Version(7, 2)),
 
+  /**
+   * A call on the default stream puts markers on the others. The thread of the callbacks then
+   * writes to such a stream when its marker ends, even if it has been destroyed since.
+   */
+  MARKERS_OUTLIVE_STREAMS(new Version(6, 0), new Version(7, 2)),
+
   /** The thread of the callbacks frees a stream, and can fall behind until memory runs out. */
-  STREAMS_ARE_FREED_LATER(new Version(7, 0), Version.NEVER),
+  STREAMS_ARE_FREED_LATER(new Version(7, 2), Version.NEVER),
 
   /** The loader refuses code objects from version 5 on, and gives no reason. */
   NO_CODE_OBJECT_5(5, 3),

@@ -51,6 +51,11 @@ final class DestructionLock {
     }
   }
 
+  /** Returns once the calls on the default stream that began earlier have ended. */
+  void awaitCallsInProgress() {
+    holding(defaultStream.asWriteLock(), () -> {});
+  }
+
   /** The action should wait for nothing, as it holds up the default stream. */
   void destroy(Runnable action) {
     holding(deviceWaits.asWriteLock(), () -> holding(defaultStream.asWriteLock(), action));

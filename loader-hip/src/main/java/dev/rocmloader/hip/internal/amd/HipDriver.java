@@ -49,7 +49,7 @@ final class HipDriver implements Driver {
     mailbox = new Mailbox(runtime.shim());
     holds = new Holds(runtime.shim());
     destruction = new DestructionLock(version);
-    flusher = new StreamFlusher(this, version);
+    flusher = new StreamFlusher(this, destruction, version);
     Library simulator = runtime.simulator();
     faultLog =
         simulator != null && facts.emulated() ? new EmulatorFaults(simulator, facts.pci()) : null;

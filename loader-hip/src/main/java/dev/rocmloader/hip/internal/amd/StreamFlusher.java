@@ -16,11 +16,15 @@ final class StreamFlusher {
   private static final int BACKLOG = 32;
 
   private final Driver driver;
+  private final DestructionLock destruction;
+  private final boolean hasStrayMarkers;
   private final boolean freesLater;
   private final AtomicInteger flushes = new AtomicInteger();
 
-  StreamFlusher(Driver driver, Version version) {
+  StreamFlusher(Driver driver, DestructionLock destruction, Version version) {
     this.driver = driver;
+    this.destruction = destruction;
+    hasStrayMarkers = RocmQuirk.MARKERS_OUTLIVE_STREAMS.affects(version);
     freesLater = RocmQuirk.STREAMS_ARE_FREED_LATER.affects(version);
   }
 
@@ -29,6 +33,10 @@ final class StreamFlusher {
       awaitCallbackThread(stream);
     }
     driver.synchronizeStream(stream);
+    if (hasStrayMarkers) {
+      destruction.awaitCallsInProgress(); // Later ones find the stream idle, and leave it alone.
+      awaitCallbackThread(stream);
+    }
   }
 
   private void awaitCallbackThread(long stream) {
