@@ -94,7 +94,11 @@ class HazardTest {
     Jvm control =
         Natives.withoutAnchorFile(jvm(), "environment.c")
             .env("MALLOC_PERTURB_", FILLS_FREED_MEMORY);
-    assertCrashed(run(control, "environmentAfterSetenv"), "getenv");
+    // What the freed array holds by then depends on whether the JVM has reused it.
+    assertThat(run(control, "environmentAfterSetenv"))
+        .satisfiesAnyOf(
+            stale -> assertCrashed(stale, "getenv"),
+            stale -> assertThat(stale.succeeded().out()).isEqualTo("false"));
   }
 
   @Test
