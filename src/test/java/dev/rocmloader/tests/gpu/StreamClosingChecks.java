@@ -28,12 +28,12 @@ class StreamClosingChecks extends OnGpu {
     Kernel nothing = module.kernel("nothing");
     GpuStream base = gpu.defaultStream();
     DeviceBuffer digits = own(gpu.upload(new long[1]));
-    whileStreamsClose(
-        closing -> {},
-        () -> nothing.launch(base, ONE_THREAD),
-        base::isDone,
-        base::isDone,
-        gpu::synchronize);
+    Runnable launch =
+        () -> {
+          nothing.launch(base, ONE_THREAD);
+          base.synchronize(); // Each close would otherwise wait behind a full queue.
+        };
+    whileStreamsClose(closing -> {}, launch, base::isDone, base::isDone, gpu::synchronize);
     append(base, digits, 7);
     assertThat(appended(digits)).isEqualTo(7);
   }
