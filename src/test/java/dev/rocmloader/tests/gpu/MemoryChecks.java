@@ -161,15 +161,25 @@ class MemoryChecks extends OnGpu {
     done.get(1, TimeUnit.MINUTES);
   }
 
+  /** What earlier checks closed may be freed at any moment. A round that gains memory saw that. */
   @Test
   void freeMemoryFallsWithAnAllocationAndComesBack() {
     long size = 256 << 20;
-    long before = gpu.freeMemory();
-    DeviceBuffer buffer = gpu.allocate(size);
+    long before;
+    long during;
+    long after;
+    int rounds = 0;
+    do {
+      gpu.memoryPool().trim();
+      before = gpu.freeMemory();
+      DeviceBuffer buffer = gpu.allocate(size);
+      during = gpu.freeMemory();
+      buffer.close();
+      after = gpu.freeMemory();
+    } while (after > before && ++rounds < 10);
     assertThat(before).isLessThanOrEqualTo(gpu.info().totalMemory());
-    assertThat(gpu.freeMemory()).isLessThanOrEqualTo(before - size);
-    buffer.close();
-    assertThat(gpu.freeMemory()).isGreaterThan(before - size / 2);
+    assertThat(during).isLessThanOrEqualTo(before - size);
+    assertThat(after).isGreaterThan(before - size / 2).isLessThanOrEqualTo(before);
   }
 
   @Test
