@@ -1,7 +1,9 @@
 // The C baselines, on HIP or the CUDA driver, in a plain process with no namespace.
-// Usage: baseline CASE LIBRARY CODE_OBJECT. Prints the median nanoseconds per operation.
+// Usage: baseline CASE LIBRARY CODE_OBJECT. Prints the median nanoseconds per operation, or for
+// the case requests-THREADS the requests a second.
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@
 
 // As in Work.java.
 enum { BATCH = 1000, THREADS = 8, N = 256, COPY_BYTES = 256 << 20, MEBIBYTE = 1 << 20 };
-enum { SAMPLES = 5 };
+enum { SAMPLES = 5, NON_BLOCKING = 1, MOST_THREADS = 64 };
 static const double WARM_UP_NS = 3e8, SAMPLE_NS = 2e8;
 
 typedef unsigned u;
@@ -46,7 +48,7 @@ static double now(void) {
 
 static void prepare_thread(void) {
   if (!amd) CALL("", "cuCtxSetCurrent", context);
-  CALL("hipStreamCreateWithFlags", "cuStreamCreate", &stream, 0);
+  CALL("hipStreamCreateWithFlags", "cuStreamCreate", &stream, NON_BLOCKING);
   CALL("hipMalloc", "cuMemAlloc_v2", &x, N * sizeof(float));
   CALL("hipMalloc", "cuMemAlloc_v2", &y, N * sizeof(float));
 }
@@ -140,6 +142,52 @@ static double threaded(void) {
     rate += 1 / each[i];
   }
   return 1 / rate;
+}
+
+static atomic_long served;
+static atomic_bool stop;
+
+// As Throughput.java does, but with nothing shared and nothing allocated for a request.
+static void *serve(void *unused) {
+  float *pinned;
+  float ones[N];
+  float result[N];
+  int n = N;
+  float a = 2;
+  void *arguments[] = {&n, &a, &x, &x};
+  prepare_thread();
+  CALL("hipHostMalloc", "cuMemHostAlloc", &pinned, sizeof ones, 0);
+  for (int i = 0; i < N; i++) ones[i] = 1;
+  pthread_barrier_wait(&ready);
+  while (!stop) {
+    memcpy(pinned, ones, sizeof ones);
+    check(to_device(x, pinned, sizeof ones, stream) ||
+              launch(kernel, 1, 1, 1, N, 1, 1, 0, stream, arguments, NULL) ||
+              to_host(pinned, x, sizeof ones, stream) || synchronize(stream),
+          "request");
+    memcpy(result, pinned, sizeof ones);
+    check(result[N - 1] != 3, "the result");
+    served++;
+  }
+  return unused;
+}
+
+static double requests(long count) {
+  pthread_t threads[MOST_THREADS];
+  check(count < 1 || count > MOST_THREADS, "the number of threads");
+  pthread_barrier_init(&ready, NULL, count + 1);
+  for (int i = 0; i < count; i++) {
+    check(pthread_create(&threads[i], NULL, serve, NULL), "pthread_create");
+  }
+  pthread_barrier_wait(&ready);
+  nanosleep(&(struct timespec){.tv_nsec = (long)WARM_UP_NS}, NULL);
+  double start = now();
+  long before = served;
+  nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
+  double rate = (double)(served - before) * 1e9 / (now() - start);
+  stop = true;
+  for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
+  return rate;
 }
 
 static double copy(const char *name) {
@@ -257,6 +305,9 @@ int main(int argc, char **argv) {
   if (strcmp(name, "devices") == 0) {
     list_devices();
     result = now() - start;
+  } else if (strncmp(name, "requests-", strlen("requests-")) == 0) {
+    prepare(argv[3]);
+    result = requests(strtol(name + strlen("requests-"), NULL, 10));
   } else {
     prepare(argv[3]);
     result = strcmp(name, "call") == 0      ? median(calls)

@@ -15,7 +15,7 @@ n, a, x, y = numpy.int32(N), numpy.float32(2), cupy.empty(N, "f"), cupy.empty(N,
 arguments = (n, a, x, y)
 small, large = numpy.ones(N, "f"), numpy.ones(1 << 18, "f")
 target = cupy.empty(1 << 18, "f")
-stream = cupy.cuda.Stream()
+stream = cupy.cuda.Stream(non_blocking=True)
 event = cupy.cuda.Event()
 
 

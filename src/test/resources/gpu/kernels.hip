@@ -37,6 +37,12 @@ extern "C" __global__ void every_kind(char c, Pair p, double *out, short s, bool
 // Order shows in the result: 1 then 2 gives 12.
 extern "C" __global__ void append(long long *digits, int digit) { *digits = *digits * 10 + digit; }
 
+extern "C" __global__ void copy_int(const int *in, int *out) { *out = *in; }
+
+extern "C" __global__ void set_through(int *const *table, int index, int value) {
+  *table[index] = value;
+}
+
 extern "C" __global__ void count(int i) { counter += (int)table[i]; }
 
 extern "C" __global__ __launch_bounds__(128) void reverse(int *data, int n) {

@@ -5,6 +5,9 @@
 
 typedef word (*wide)(word, word, word, word, word, word, word, word, word, word, word);
 
+// hipStreamCaptureModeRelaxed and CU_STREAM_CAPTURE_MODE_RELAXED.
+enum { RELAXED = 2 };
+
 // HIP keeps a thread's last error until it is read, and rocRAND takes it for one of its own.
 static word forgetting(const struct rocm_loader_device *device, word status) {
   if ((int)status && device && (device->flags & ROCM_LOADER_FORGETS_ERRORS)) device->forget_error();
@@ -22,7 +25,13 @@ word rocm_loader_call_on(const struct rocm_loader_device *device, void *function
     if (status) return forgetting(device, (word)status);
     restore = before != 0 || !(device->flags & ROCM_LOADER_ZERO_IS_UNSET);
   }
+  // While any thread captures a stream in the usual mode, a query or an allocation on another fails
+  // and spoils that capture. The mode that allows them belongs to the OS thread too.
+  int mode = RELAXED;
+  int relaxed = device && (device->flags & ROCM_LOADER_RELAXES_CAPTURE) &&
+                device->exchange_capture_mode(&mode) == 0;
   word result = ((wide)function)(a, b, c, d, e, f, g, h, i, j, k);
+  if (relaxed) device->exchange_capture_mode(&mode);
   if (restore) device->set(before);
   return forgetting(device, result);
 }

@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ROCM_LOADER_VERSION 2
+#define ROCM_LOADER_VERSION 3
 #define ROCM_LOADER_TEXT 4096
 
 // record.c
@@ -59,14 +59,20 @@ void *rocm_loader_symbol(void *library, const char *name, int kind);
 // calls.c
 typedef uint64_t word;
 // How to make a device current: hipGetDevice and hipSetDevice, or CUDA's pair for contexts.
-// ROCM_LOADER_FORGETS_ERRORS, the last field and a NULL `get` are from version 2.
-enum { ROCM_LOADER_ZERO_IS_UNSET = 1, ROCM_LOADER_FORGETS_ERRORS = 2 };
+// ROCM_LOADER_FORGETS_ERRORS, its function and a NULL `get` are from version 2.
+// ROCM_LOADER_RELAXES_CAPTURE and its function are from version 3.
+enum {
+  ROCM_LOADER_ZERO_IS_UNSET = 1,
+  ROCM_LOADER_FORGETS_ERRORS = 2,
+  ROCM_LOADER_RELAXES_CAPTURE = 4
+};
 struct rocm_loader_device {
   int (*get)(word *current);  // NULL if the device is always current.
   int (*set)(word wanted);
   word wanted;
   word flags;
   int (*forget_error)(void);  // Called after a status other than 0, if the flags say so.
+  int (*exchange_capture_mode)(int *mode);  // Called around the call, if the flags say so.
 };
 word rocm_loader_call_on(const struct rocm_loader_device *device, void *function, word a, word b,
                          word c, word d, word e, word f, word g, word h, word i, word j, word k);

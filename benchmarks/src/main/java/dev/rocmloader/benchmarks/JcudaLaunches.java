@@ -10,6 +10,7 @@ import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -38,7 +39,7 @@ public class JcudaLaunches {
     CUmodule module = new CUmodule();
     JCudaDriver.cuModuleLoad(module, Work.code().toString());
     JCudaDriver.cuModuleGetFunction(saxpy, module, "saxpy");
-    JCudaDriver.cuStreamCreate(stream, 0);
+    JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING);
     JCudaDriver.cuMemAlloc(x, N * Float.BYTES);
     JCudaDriver.cuMemAlloc(y, N * Float.BYTES);
     reused = parameters();

@@ -52,6 +52,7 @@ public final class Main {
     all.add(paired(run));
     all.add(allocation(run));
     all.addAll(service(run));
+    all.addAll(throughput(run));
     all.add(manyModules(run));
     Figures rows = run.figures(Rows.class);
     all.add(
@@ -159,6 +160,19 @@ public final class Main {
       }
       all.add(row);
     }
+    return all;
+  }
+
+  private static List<Comparison> throughput(Contenders run) {
+    Figures java = run.figures(Throughput.class);
+    List<Comparison> all = new ArrayList<>();
+    for (int threads : new int[] {1, 8, 64}) {
+      all.add(
+          new Comparison("requests-" + threads, "thousand a second", 1e3)
+              .with("C", run.c("requests-" + threads))
+              .with("Java", java.of("platform-" + threads)));
+    }
+    all.getLast().with("Java, 2,000 virtual threads", java.of("virtual-2000"));
     return all;
   }
 

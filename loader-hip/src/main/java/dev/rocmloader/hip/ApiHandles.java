@@ -1,12 +1,18 @@
 package dev.rocmloader.hip;
 
+import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.core.internal.ffi.UserFunction;
 import dev.rocmloader.hip.internal.launch.FittedShape;
+import dev.rocmloader.hip.internal.launch.ForeignCalls;
 import dev.rocmloader.hip.internal.launch.Handles;
-import dev.rocmloader.hip.internal.launch.StreamCall;
+import dev.rocmloader.hip.internal.memory.Region;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the engine what is behind the handles among a kernel's arguments. */
-enum ApiHandles implements Handles.Typed {
+/** Shows the engine what is behind the handles among the arguments of a kernel or a C function. */
+enum ApiHandles implements Handles.Typed, UserFunction.Surroundings {
   INSTANCE;
 
   @Override
@@ -14,9 +20,40 @@ enum ApiHandles implements Handles.Typed {
     return argument instanceof GpuBuffer buffer ? buffer.region : argument;
   }
 
+  static @Nullable Region buffer(NativeHandle handle) {
+    return handle instanceof GpuBuffer buffer ? buffer.region : null;
+  }
+
   @Override
-  public StreamCall stream(Object stream) {
-    return ((GpuStream) stream).call;
+  public long handle(NativeHandle argument) {
+    return argument instanceof GpuBuffer buffer ? buffer.region.address : argument.handle();
+  }
+
+  @Override
+  public void around(List<NativeHandle> arguments, Runnable call) {
+    GpuStream stream = null;
+    Device device = null;
+    List<Region> buffers = new ArrayList<>();
+    for (NativeHandle argument : arguments) {
+      if (argument instanceof GpuBuffer buffer) {
+        buffers.add(buffer.region);
+        device = device != null ? device : buffer.device();
+      } else if (argument instanceof GpuStream given && stream == null) {
+        stream = given;
+        device = given.device();
+      }
+    }
+    if (device == null) {
+      call.run();
+    } else {
+      ForeignCalls.call(
+          stream == null ? null : stream.engine, buffers, device.defaultStream().engine, call);
+    }
+  }
+
+  @Override
+  public DeviceStream stream(Object stream) {
+    return ((GpuStream) stream).engine;
   }
 
   @Override

@@ -1,13 +1,16 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.core.internal.ffi.UserFunction;
 import dev.rocmloader.hip.internal.arch.Devices;
+import dev.rocmloader.hip.internal.copy.Transfer;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.launch.OpenedCode;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Event;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.Patience;
+import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -126,17 +129,22 @@ public final class Device implements NativeHandle {
     return built.shared(generated);
   }
 
-  /** Allocates device memory, with any content. */
+  /** Allocates device memory that holds zeros. A first use that overwrites it all skips them. */
   public DeviceBuffer allocate(long bytes) {
-    return new DeviceBuffer(this, memory().onDevice(bytes));
+    return new DeviceBuffer(this, memory().allocate(bytes, true, null));
   }
 
-  /** Allocates page-locked host memory, which the device copies fastest and can address. */
+  /** Allocates device memory with any content, which may be that of a closed buffer. */
+  public DeviceBuffer allocateUninitialized(long bytes) {
+    return new DeviceBuffer(this, memory().allocate(bytes, false, null));
+  }
+
+  /** Allocates zeroed, page-locked host memory, which the device copies fastest and can address. */
   public HostBuffer allocatePinned(long bytes) {
     return new HostBuffer(this, memory().pinned(bytes));
   }
 
-  /** Allocates memory that the driver moves between host and device as they use it. */
+  /** Allocates zeroed memory that the driver moves between host and device as they use it. */
   public HostBuffer allocateManaged(long bytes) {
     return new HostBuffer(this, memory().managed(bytes));
   }
@@ -153,7 +161,8 @@ public final class Device implements NativeHandle {
 
   /**
    * Borrows device memory that another library allocated. Closing the result does not free it, and
-   * the owner must not free it before that.
+   * the owner must not free it before that. For the address of an open buffer, the result is a view
+   * of that buffer, and ends with it.
    *
    * @throws IllegalArgumentException if the range is not inside one allocation of this device
    */
@@ -161,17 +170,12 @@ public final class Device implements NativeHandle {
     return new DeviceBuffer(this, memory().borrowed(address, bytes));
   }
 
-  /** Allocates device memory that holds a copy of the data. It waits for no kernel. */
+  /**
+   * Allocates device memory that holds a copy of the data, which it has read by the time it
+   * returns. It waits for no kernel.
+   */
   public DeviceBuffer upload(HostData data) {
-    DeviceBuffer buffer = allocate(data.size());
-    try {
-      memory().initialize(buffer.region, data.memory);
-      return buffer;
-    } catch (RuntimeException | Error e) {
-      try (buffer) {
-        throw e;
-      }
-    }
+    return new DeviceBuffer(this, Transfer.uploadToNewBuffer(memory(), data.memory));
   }
 
   /** Allocates device memory that holds a copy of the array. */
@@ -219,12 +223,13 @@ public final class Device implements NativeHandle {
 
   /** Creates a stream. */
   public GpuStream newStream() {
-    return new GpuStream(this, memory().withRoom(open()::newQueue));
+    return newStream(StreamPriority.NORMAL);
   }
 
   /** Creates a stream with a priority. */
   public GpuStream newStream(StreamPriority priority) {
-    return new GpuStream(this, memory().withRoom(() -> open().newQueue(priority)));
+    Objects.requireNonNull(priority, "priority");
+    return new GpuStream(this, memory().withRoom(() -> DeviceStream.create(open(), priority)));
   }
 
   /**
@@ -236,7 +241,7 @@ public final class Device implements NativeHandle {
    * @throws IllegalArgumentException if it is not this device's, or has a {@code GpuStream} already
    */
   public GpuStream wrapStream(long handle) {
-    return new GpuStream(this, open().borrowQueue(handle));
+    return new GpuStream(this, DeviceStream.borrow(open(), handle));
   }
 
   /** Returns whether {@link #enablePeerAccess} is possible. */
@@ -246,7 +251,7 @@ public final class Device implements NativeHandle {
 
   /**
    * Lets this device's kernels take the other one's buffers, from now on. Copies between devices do
-   * not need it. Work on the two devices is ordered only by {@link GpuStream#waitFor}.
+   * not need it.
    *
    * @throws dev.rocmloader.core.UnavailableException if the devices are not connected for that
    */
@@ -279,7 +284,7 @@ public final class Device implements NativeHandle {
    * @return false if the time ran out first
    */
   public boolean await(Duration limit) throws InterruptedException {
-    return Patience.within(limit, open()::await);
+    return Deadline.within(limit, open()::await);
   }
 
   @Override
@@ -303,7 +308,10 @@ public final class Device implements NativeHandle {
         known = opened;
         if (known == null) {
           OpenDevice device = Devices.open(facts);
-          known = new Opened(new DeviceMemory(device), new GpuStream(this, device.defaultQueue));
+          UserFunction.surroundWith(ApiHandles.INSTANCE);
+          known =
+              new Opened(
+                  new DeviceMemory(device), new GpuStream(this, DeviceStream.defaultOf(device)));
           opened = known;
         }
       }

@@ -12,4 +12,9 @@ public final class DeviceBuffer extends GpuBuffer {
   public DeviceBuffer slice(long offset, long bytes) {
     return new DeviceBuffer(device(), region.slice(offset, bytes));
   }
+
+  @Override
+  public DeviceBuffer unordered() {
+    return new DeviceBuffer(device(), region.unordered());
+  }
 }

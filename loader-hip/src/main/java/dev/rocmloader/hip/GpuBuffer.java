@@ -1,7 +1,10 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
-import dev.rocmloader.hip.internal.memory.PitchedCopies;
+import dev.rocmloader.hip.internal.copy.AsyncTransfer;
+import dev.rocmloader.hip.internal.copy.BufferCopies;
+import dev.rocmloader.hip.internal.copy.PitchedCopies;
+import dev.rocmloader.hip.internal.copy.Transfer;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.struct.Struct;
 import java.lang.reflect.Array;
@@ -9,6 +12,10 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Memory that a device can address, and that a kernel can take as a pointer.
+ *
+ * <p>Calls on buffers give what they would give if each ran to its end in turn, whichever streams
+ * and devices they name. Where two conflict, the later one waits on the device. Readers of one
+ * buffer, and writers of separate slices, do not wait for each other.
  *
  * <p>A copy starts at the first byte of both sides, and its size is that of the host data or of the
  * source buffer; use slices for anything else. One that does not fit throws {@link
@@ -35,16 +42,16 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
 
   /** Returns the size in bytes. */
   public final long size() {
-    return region.size();
+    return region.size;
   }
 
   /**
-   * Returns the address on the device, for other libraries. It is valid until the close, which from
-   * now on waits for all of the device's work, as any of it may have been given the address.
+   * Returns the address on the device, for other libraries. It waits until a new buffer holds its
+   * zeros or its upload. The address is valid until the close, which from now on waits for all of
+   * the device's work, as any of it may have been given the address.
    */
   public final long address() {
-    region.lifetime().expose();
-    return region.address();
+    return region.expose();
   }
 
   /** Returns the {@link #address}. */
@@ -56,9 +63,16 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
   /** Returns a view of part of this buffer. It ends with the buffer; closing it does nothing. */
   public abstract GpuBuffer slice(long offset, long bytes);
 
+  /**
+   * Returns a view that orders nothing: its work neither waits for other work on the buffer, nor is
+   * waited for. It is for kernels that talk to each other, and is best taken before they start,
+   * since it waits until a new buffer holds its zeros or its upload. It ends with the buffer.
+   */
+  public abstract GpuBuffer unordered();
+
   /** Enqueues a copy of another buffer, which may be another device's, into this one. */
   public final void copyFrom(GpuBuffer source, GpuStream stream) {
-    region.copyFrom(source.region, stream.queue);
+    BufferCopies.copy(region, source.region, stream.engine);
   }
 
   /** Copies another buffer into this one, and waits. */
@@ -73,39 +87,40 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
 
   /** Enqueues a copy of rows of another buffer, or of this one, into this one. */
   public final void copyFrom(GpuBuffer source, PitchedCopy rows, GpuStream stream) {
-    PitchedCopies.copy(region, rows.target, source.region, rows.source, stream.queue);
+    PitchedCopies.copy(region, rows.target, source.region, rows.source, stream.engine);
   }
 
   /** Copies rows of host data into this buffer. */
   public final void upload(HostData data, PitchedCopy rows, GpuStream stream) {
     PitchedCopies.upload(
-        device.memory(), region, rows.target, data.memory, rows.source, stream.queue);
+        device.memory(), region, rows.target, data.memory, rows.source, stream.engine);
   }
 
   /** Copies rows of this buffer into host data, and leaves the rest of that as it is. */
   public final void download(HostData data, PitchedCopy rows, GpuStream stream) {
     PitchedCopies.download(
-        device.memory(), region, rows.source, data.memory, rows.target, stream.queue);
+        device.memory(), region, rows.source, data.memory, rows.target, stream.engine);
   }
 
   /** Enqueues setting every byte to the low 8 bits of a value. */
   public final void fill8(int value, GpuStream stream) {
-    region.fill(1, value & 0xff, stream.queue);
+    BufferCopies.fill(region, 1, value & 0xff, stream.engine);
   }
 
   /** Enqueues setting every two bytes to the low 16 bits of a value. */
   public final void fill16(int value, GpuStream stream) {
-    region.fill(2, value & 0xffff, stream.queue);
+    BufferCopies.fill(region, 2, value & 0xffff, stream.engine);
   }
 
   /** Enqueues setting every four bytes to a value. */
   public final void fill32(int value, GpuStream stream) {
-    region.fill(4, value, stream.queue);
+    BufferCopies.fill(region, 4, value, stream.engine);
   }
 
   /** Enqueues a copy from the host. The data is read before this returns, so it may be reused. */
   public final CompletableFuture<Void> uploadAsync(HostData data, GpuStream stream) {
-    return device.memory().start(device.memory().upload(region, data.memory, stream.queue));
+    return AsyncTransfer.start(
+        Transfer.upload(device.memory(), region, data.memory, stream.engine));
   }
 
   /**
@@ -115,12 +130,13 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
    * @throws IllegalArgumentException if the data is in a confined arena
    */
   public final CompletableFuture<Void> downloadAsync(HostData data, GpuStream stream) {
-    return device.memory().start(device.memory().download(region, data.memory, stream.queue));
+    return AsyncTransfer.start(
+        Transfer.download(device.memory(), region, data.memory, stream.engine));
   }
 
   /** Copies host data into this buffer. */
   public final void upload(HostData data, GpuStream stream) {
-    device.memory().upload(region, data.memory, stream.queue).run();
+    Transfer.upload(device.memory(), region, data.memory, stream.engine).run();
   }
 
   /** Copies host data into this buffer. */
@@ -200,7 +216,7 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
 
   /** Fills host data from this buffer. */
   public final void download(HostData data, GpuStream stream) {
-    device.memory().download(region, data.memory, stream.queue).run();
+    Transfer.download(device.memory(), region, data.memory, stream.engine).run();
   }
 
   /** Fills host data from this buffer. */
@@ -370,7 +386,7 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
    */
   @Override
   public final void close() {
-    region.close().run();
+    region.close();
   }
 
   @Override

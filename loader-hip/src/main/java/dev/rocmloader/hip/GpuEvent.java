@@ -2,7 +2,7 @@ package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hip.internal.stream.Event;
-import dev.rocmloader.hip.internal.stream.Patience;
+import dev.rocmloader.hip.internal.timeline.Deadline;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 
@@ -51,7 +51,7 @@ public final class GpuEvent implements AutoCloseable, NativeHandle {
    * @return false if the time ran out first
    */
   public boolean await(Duration limit) throws InterruptedException {
-    return Patience.within(limit, event::await);
+    return Deadline.within(limit, event::await);
   }
 
   /**

@@ -32,7 +32,7 @@ public final class GpuGraph implements AutoCloseable, NativeHandle {
    * @throws IllegalStateException if a buffer or module that it uses has been closed
    */
   public void run(GpuStream stream) {
-    graph.run(stream.queue);
+    graph.run(stream.engine);
   }
 
   /** Destroys the graph, after its runs. Only then is a closed buffer that it used freed. */

@@ -26,7 +26,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
 
   GpuModule(Device device, OpenedCode opened, @Nullable DeclaredTypes types) {
     this.device = device;
-    code = new LoadedCode(device.open(), opened, types, ApiHandles.INSTANCE);
+    code = new LoadedCode(device.memory(), opened, types, ApiHandles.INSTANCE);
   }
 
   /**
@@ -82,7 +82,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
     return KernelMethod.bind(
         kernels,
         name -> kernel(code.resolve(name)).kernel,
-        device.defaultStream().call,
+        device.defaultStream().engine,
         ApiHandles.INSTANCE);
   }
 

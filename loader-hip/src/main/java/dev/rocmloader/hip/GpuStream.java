@@ -3,9 +3,10 @@ package dev.rocmloader.hip;
 import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.core.RocmException;
 import dev.rocmloader.hip.internal.graph.Graph;
-import dev.rocmloader.hip.internal.launch.StreamCall;
-import dev.rocmloader.hip.internal.stream.Patience;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.launch.ForeignCalls;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hip.internal.stream.Event;
+import dev.rocmloader.hip.internal.timeline.Deadline;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
@@ -14,15 +15,13 @@ import java.util.function.LongConsumer;
 
 /** A queue of work on one device. Its work runs in order, and beside that of other streams. */
 public final class GpuStream implements AutoCloseable, NativeHandle {
-  final WorkQueue queue;
-  final StreamCall call;
+  final DeviceStream engine;
 
   private final Device device;
 
-  GpuStream(Device device, WorkQueue queue) {
+  GpuStream(Device device, DeviceStream engine) {
     this.device = device;
-    this.queue = queue;
-    call = new StreamCall(queue);
+    this.engine = engine;
   }
 
   /** Returns the device that the work runs on. */
@@ -33,7 +32,7 @@ public final class GpuStream implements AutoCloseable, NativeHandle {
   /** Returns the {@code hipStream_t} or {@code CUstream}, for other libraries. */
   @Override
   public long handle() {
-    return queue.expose();
+    return engine.expose();
   }
 
   /**
@@ -46,54 +45,57 @@ public final class GpuStream implements AutoCloseable, NativeHandle {
    * runs on a thread of the library, which has other thread-local values and no confined arenas.
    */
   public void enqueue(LongConsumer action) {
-    queue.enqueueForeign(Objects.requireNonNull(action));
+    ForeignCalls.enqueue(engine, Objects.requireNonNull(action));
   }
 
   /**
-   * Allocates device memory for this stream's later work. Other streams must wait for this one
-   * before they use it. While only this stream does, its close does not wait, and its memory can
-   * serve this stream's next buffer at once.
+   * Allocates zeros in device memory that is mainly for this stream. While only this stream uses
+   * it, its close does not wait, and its memory can serve this stream's next buffer at once.
    */
   public DeviceBuffer allocate(long bytes) {
-    return new DeviceBuffer(device, device.memory().inOrder(bytes, queue));
+    return new DeviceBuffer(device, device.memory().allocate(bytes, true, engine));
+  }
+
+  /**
+   * Allocates as {@link #allocate} does, with any content, which may be that of a closed buffer.
+   */
+  public DeviceBuffer allocateUninitialized(long bytes) {
+    return new DeviceBuffer(device, device.memory().allocate(bytes, false, engine));
   }
 
   /** Makes an event stand for the work enqueued so far. */
   public void record(GpuEvent event) {
-    event.event.recordOn(queue);
+    event.event.recordOn(engine);
   }
 
   /** Makes later work wait for what an event, of any device, stands for now. */
   public void waitFor(GpuEvent event) {
-    event.event.holdBack(queue);
+    event.event.holdBack(engine);
   }
 
   /** Makes later work wait for the work enqueued so far on another stream, of any device. */
   public void waitFor(GpuStream other) {
-    try (GpuEvent event = other.device().newEvent()) {
-      other.record(event);
-      waitFor(event);
-    }
+    Event.order(other.engine, engine);
   }
 
   /**
    * Runs an action after the work enqueued so far, and before later work. A device's callbacks run
-   * one at a time on a thread of the library, and must not use the GPU, or wait for a lock that
-   * virtual threads take. If one throws, the next call that waits for this stream throws a {@link
-   * RocmException} with that cause.
+   * one at a time on a thread of the library, and must not use the GPU, wait for the future of its
+   * later work, or wait for a lock that virtual threads take. If one throws, the next call that
+   * waits for this stream throws a {@link RocmException} with that cause.
    */
   public void addCallback(Runnable action) {
-    queue.addCallback(Objects.requireNonNull(action));
+    engine.addCallback(Objects.requireNonNull(action));
   }
 
   /** Returns a future for the end of the work so far. What is chained to it may use the GPU. */
   public CompletableFuture<Void> whenDone() {
-    return queue.whenDone();
+    return engine.whenDone();
   }
 
   /** Returns whether the work enqueued so far has ended, without waiting. */
   public boolean isDone() {
-    return queue.isDone();
+    return engine.isDone();
   }
 
   /**
@@ -103,7 +105,7 @@ public final class GpuStream implements AutoCloseable, NativeHandle {
    * @throws RocmException if that work, or a callback, failed
    */
   public void synchronize() {
-    queue.synchronize();
+    engine.synchronize();
   }
 
   /**
@@ -121,21 +123,21 @@ public final class GpuStream implements AutoCloseable, NativeHandle {
    * @return false if the time ran out first
    */
   public boolean await(Duration limit) throws InterruptedException {
-    return Patience.within(limit, queue::await);
+    return Deadline.within(limit, engine::await);
   }
 
   /**
    * Records, instead of running, the launches, fills and copies between buffers that an action
-   * enqueues here. Another stream of this device joins the recording by waiting for this one. The
-   * graph keeps the arguments as they are now. It also holds what other libraries enqueue through
-   * {@link #handle}, whose memory and code must then outlive it.
+   * enqueues here. Another stream of this device joins the recording by waiting for this one, and
+   * work on any other is refused. The graph keeps the arguments as they are now. It also holds what
+   * other libraries enqueue through {@link #handle}, whose memory and code must then outlive it.
    *
    * @throws IllegalStateException if the action does what no graph can hold, or if another
    *     library's work could be missed: on ROCm 5 and on the default stream, once the handle has
    *     been taken
    */
   public GpuGraph capture(Runnable action) {
-    return new GpuGraph(new Graph(queue.record(action)));
+    return new GpuGraph(Graph.capture(engine, action));
   }
 
   /**
@@ -144,11 +146,13 @@ public final class GpuStream implements AutoCloseable, NativeHandle {
    */
   @Override
   public void close() {
-    queue.close();
+    engine.close();
   }
 
   @Override
   public String toString() {
-    return "GpuStream[device " + device().ordinal() + (queue.handle == 0 ? ", default]" : "]");
+    return "GpuStream[device "
+        + device().ordinal()
+        + (engine.timeline.isDefault ? ", default]" : "]");
   }
 }

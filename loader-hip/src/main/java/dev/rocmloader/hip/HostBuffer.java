@@ -23,4 +23,9 @@ public final class HostBuffer extends GpuBuffer {
   public HostBuffer slice(long offset, long bytes) {
     return new HostBuffer(device(), region.slice(offset, bytes));
   }
+
+  @Override
+  public HostBuffer unordered() {
+    return new HostBuffer(device(), region.unordered());
+  }
 }

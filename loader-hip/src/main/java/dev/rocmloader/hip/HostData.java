@@ -72,12 +72,13 @@ public final class HostData {
 
   /**
    * Views an array of records as C structs. A download puts new records in it. A buffer in a record
-   * is uploaded as its {@link GpuBuffer#address}, and cannot be downloaded.
+   * is uploaded as its {@link GpuBuffer#address}, and cannot be downloaded. A kernel that is given
+   * the records counts as writing such a buffer, and is refused once that is closed.
    *
    * @throws IllegalArgumentException naming a component that C has no form for
    */
   public static HostData of(Record[] array) {
-    return new HostData(RecordArrays.view(array));
+    return new HostData(RecordArrays.view(array, ApiHandles::buffer));
   }
 
   /** Returns the size in bytes. */

@@ -38,7 +38,7 @@ public final class Kernel implements NativeHandle {
 
   /** Enqueues a launch. */
   public void launch(GpuStream stream, Grid grid, @Nullable Object... arguments) {
-    kernel.launch(stream.call, grid.shape, arguments);
+    kernel.launch(stream.engine, grid.shape, arguments);
   }
 
   /** Checks and lays out a launch once, for a loop that repeats it. */

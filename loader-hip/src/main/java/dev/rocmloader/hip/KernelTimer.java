@@ -29,7 +29,7 @@ public final class KernelTimer implements AutoCloseable {
   /** Creates a timer for work on a stream. */
   public KernelTimer(GpuStream stream) {
     this.stream = stream;
-    sampler = new Sampler(stream.queue);
+    sampler = new Sampler(stream.engine);
   }
 
   /** Sets how long to run the work before sampling. The default is 25 ms. */

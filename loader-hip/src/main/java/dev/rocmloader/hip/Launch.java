@@ -24,7 +24,7 @@ public final class Launch {
 
   /** Enqueues the launch. */
   public void run(GpuStream stream) {
-    launch.run(stream.queue);
+    launch.run(stream.engine);
   }
 
   /** Sets an argument, counted from 0, to anything that {@link Kernel} takes. */

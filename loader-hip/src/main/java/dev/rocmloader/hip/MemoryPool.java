@@ -15,12 +15,12 @@ public final class MemoryPool {
 
   /** Returns the sum of the sizes of the buffers that have been allocated and not yet freed. */
   public long bytesInUse() {
-    return memory.bytesInUse();
+    return memory.pool.bytesInUse();
   }
 
   /** Returns how many buffers have been allocated and not yet freed. */
   public long buffersInUse() {
-    return memory.buffersInUse();
+    return memory.pool.buffersInUse();
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.rocmloader.hip;
 
+import dev.rocmloader.hip.internal.copy.PitchedCopies;
 import dev.rocmloader.hip.internal.driver.Box;
-import dev.rocmloader.hip.internal.memory.PitchedCopies;
 
 /**
  * The shape of a copy of a rectangle or a box, in bytes. A row pitch is the distance from one row's

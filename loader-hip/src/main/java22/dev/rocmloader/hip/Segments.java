@@ -16,8 +16,8 @@ public final class Segments {
   /** Views a segment, of any size and on or off the heap, as one side of a copy. */
   public static HostData data(MemorySegment segment) {
     boolean shared = segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
-    JavaMemory.Access access =
-        new JavaMemory.Access(
+    JavaMemory.Adapter access =
+        new JavaMemory.Adapter(
             (offset, staging) ->
                 MemorySegment.copy(
                     segment, offset, MemorySegment.ofBuffer(staging), 0, staging.capacity()),

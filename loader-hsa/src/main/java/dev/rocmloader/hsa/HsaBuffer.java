@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 /**
  * Memory from a {@link MemoryPool}, a slice of that, or a variable of an {@link HsaExecutable}.
  *
- * <p>Copies return when they are done. They are not in any queue's order, so first wait for the
- * kernels that use the memory.
+ * <p>A copy first waits for the dispatches that were given any of its bytes, on whichever queue,
+ * and returns when it is done. It throws what a wait for their queue would.
  */
 public final class HsaBuffer implements AutoCloseable {
   final Region region;

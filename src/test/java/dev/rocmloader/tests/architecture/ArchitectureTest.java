@@ -1,6 +1,7 @@
 package dev.rocmloader.tests.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,6 +45,14 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         .check(CODE.that(describe("are internal", ArchitectureTest::isInternal)));
+  }
+
+  @Test
+  void theEngineHasNoCycleOfMoreThanAHandfulOfClasses() {
+    ClassCycles cycles =
+        new ClassCycles(
+            CODE.that(resideInAnyPackage("..hip.internal.(timeline|stream|memory|copy|graph)")));
+    assertThat(cycles.largerThan(6)).isEmpty();
   }
 
   @Test

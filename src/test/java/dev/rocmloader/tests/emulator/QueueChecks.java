@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /** Kernels that take time, beside each other, the host and the simulator's controls. */
 class QueueChecks extends OnEmulator {
   private final DeviceBuffer out = own(gpu.upload(new int[2]));
-  private final HostBuffer flag = own(gpu.allocatePinned(8));
+  private final HostBuffer flag = own(gpu.allocatePinned(8)).unordered();
   private final ByteBuffer flags = flag.asByteBuffer().putLong(0, 0);
 
   QueueChecks() {
@@ -81,7 +81,7 @@ class QueueChecks extends OnEmulator {
 
   @Test
   void aBufferOfSeveralGibibytesIsReachedEverywhere() {
-    DeviceBuffer large = own(gpu.allocate(5L << 30));
+    DeviceBuffer large = own(gpu.allocateUninitialized(5L << 30));
     for (long gib = 1; gib < 5; gib++) {
       module
           .kernel("store")

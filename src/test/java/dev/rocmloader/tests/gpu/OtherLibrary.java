@@ -6,8 +6,8 @@ import dev.rocmloader.hip.internal.arch.Devices;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.driver.Geometry;
 import dev.rocmloader.hip.internal.driver.LoadedModule;
+import dev.rocmloader.hip.internal.launch.ArgumentBlock;
 import dev.rocmloader.hip.internal.platform.Backends;
-import dev.rocmloader.hip.internal.stream.ArgumentBlock;
 import java.lang.ref.Reference;
 
 /** Calls the runtime on device 0 behind the engine's back, as rocBLAS would. */

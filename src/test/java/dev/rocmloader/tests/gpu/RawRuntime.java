@@ -5,6 +5,7 @@ import dev.rocmloader.core.Rocm;
 import dev.rocmloader.core.StatusException;
 import dev.rocmloader.core.Symbol;
 import dev.rocmloader.hip.Device;
+import dev.rocmloader.hip.GpuBuffer;
 import dev.rocmloader.hip.GpuEvent;
 import dev.rocmloader.hip.GpuGraph;
 import dev.rocmloader.hip.GpuModule;
@@ -50,6 +51,18 @@ interface RawRuntime {
 
   void totalMemory(long[] bytes, Device device);
 
+  void fill(GpuBuffer target, int value, long count, GpuStream stream);
+
+  void fillOn(GpuBuffer target, int value, long count, long stream);
+
+  void copy(GpuBuffer target, GpuBuffer source, long bytes, GpuStream stream);
+
+  void beginCapture(long stream, int mode);
+
+  void endCapture(long stream, long[] graph);
+
+  void destroyGraph(long graph);
+
   @CheckStatus
   interface OfHip extends RawRuntime {
     @Override
@@ -87,6 +100,30 @@ interface RawRuntime {
     @Override
     @Symbol("hipGraphLaunch")
     void run(GpuGraph graph, long stream);
+
+    @Override
+    @Symbol("hipMemsetD32Async")
+    void fill(GpuBuffer target, int value, long count, GpuStream stream);
+
+    @Override
+    @Symbol("hipMemsetD32Async")
+    void fillOn(GpuBuffer target, int value, long count, long stream);
+
+    @Override
+    @Symbol("hipMemcpyDtoDAsync")
+    void copy(GpuBuffer target, GpuBuffer source, long bytes, GpuStream stream);
+
+    @Override
+    @Symbol("hipStreamBeginCapture")
+    void beginCapture(long stream, int mode);
+
+    @Override
+    @Symbol("hipStreamEndCapture")
+    void endCapture(long stream, long[] graph);
+
+    @Override
+    @Symbol("hipGraphDestroy")
+    void destroyGraph(long graph);
 
     @Override
     @Symbol("hipDeviceTotalMem")
@@ -130,6 +167,30 @@ interface RawRuntime {
     @Override
     @Symbol("cuGraphLaunch")
     void run(GpuGraph graph, long stream);
+
+    @Override
+    @Symbol("cuMemsetD32Async")
+    void fill(GpuBuffer target, int value, long count, GpuStream stream);
+
+    @Override
+    @Symbol("cuMemsetD32Async")
+    void fillOn(GpuBuffer target, int value, long count, long stream);
+
+    @Override
+    @Symbol("cuMemcpyDtoDAsync_v2")
+    void copy(GpuBuffer target, GpuBuffer source, long bytes, GpuStream stream);
+
+    @Override
+    @Symbol("cuStreamBeginCapture_v2")
+    void beginCapture(long stream, int mode);
+
+    @Override
+    @Symbol("cuStreamEndCapture")
+    void endCapture(long stream, long[] graph);
+
+    @Override
+    @Symbol("cuGraphDestroy")
+    void destroyGraph(long graph);
 
     @Override
     @Symbol("cuDeviceTotalMem_v2")

@@ -233,6 +233,7 @@ class TypedKernelChecks extends OnTypedKernels {
   void aCallAllocatesNothing() {
     Basics kernels = module.bind(Basics.class);
     DeviceBuffer out = own(gpu.allocate(64));
+    DeviceBuffer y = own(gpu.allocate(64)); // A buffer that changes streams takes an event.
     Pair pair = new Pair((byte) 1, 2);
     Grid none = Grid.blocks(0); // The driver's own call is measured with prepared launches.
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -240,7 +241,7 @@ class TypedKernelChecks extends OnTypedKernels {
     for (int round = 0; round < 5; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 1000; i++) {
-        kernels.saxpy(stream, none, 1000 + i, i, out, out);
+        kernels.saxpy(stream, none, 1000 + i, i, y, y);
         kernels.everyKind(none, (byte) 1, pair, out, (short) 2, true, 1000L + i, i, out);
       }
       least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);

@@ -51,6 +51,34 @@ class HsaQueueChecks extends OnHsa {
   }
 
   @Test
+  void aCopyWaitsForTheDispatchesThatWereGivenItsBytes() throws Exception {
+    HsaBuffer both = zeros(gpu, 8);
+    HsaBuffer first = both.slice(0, 4);
+    HsaBuffer copy = zeros(other, 4);
+    ByteBuffer got = bytes(4);
+    int value = 6;
+    for (Wait wait :
+        List.<Wait>of(
+            () -> first.download(got), () -> copy.copyFrom(first), () -> first.upload(bytes(4)))) {
+      gate.set(1);
+      queue.waitFor(gate);
+      dispatch("store", first, 0L, ++value);
+      assertThat(ints(both.slice(4, 4))).containsExactly(0);
+      Throwable thrown =
+          ending(
+              wait,
+              thread -> {
+                thread.interrupt();
+                gate.set(0);
+              });
+      assertThat(thrown).isNull();
+    }
+    assertThat(got.getInt(0)).isEqualTo(7);
+    assertThat(ints(copy)).containsExactly(8);
+    assertThat(ints(both)).containsExactly(0, 0);
+  }
+
+  @Test
   void aFullQueueRefusesAfterItsLimitAndLosesNothing() throws Exception {
     HsaQueue small = own(gpu.newQueue(3, SHORT));
     HsaKernel count = code.kernel("count");

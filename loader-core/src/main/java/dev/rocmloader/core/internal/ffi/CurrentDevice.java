@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class CurrentDevice {
   private static final int ZERO_IS_UNSET = 1;
   private static final int FORGETS_ERRORS = 2;
+  private static final int RELAXES_CAPTURE = 4;
+  private static final int FLAGS_OFFSET = 3 * Long.BYTES;
 
   private final ByteBuffer struct =
-      ByteBuffer.allocateDirect(5 * Long.BYTES).order(ByteOrder.nativeOrder());
+      ByteBuffer.allocateDirect(6 * Long.BYTES).order(ByteOrder.nativeOrder());
   private final long address;
 
   /**
@@ -47,6 +49,23 @@ public final class CurrentDevice {
       return new CurrentDevice(get, set, wanted, FORGETS_ERRORS, forget);
     }
     return get == 0 ? null : new CurrentDevice(get, set, wanted, false);
+  }
+
+  /**
+   * Describes a device whose calls neither fail nor do harm while some stream is being captured.
+   *
+   * @param plain what else to do around a call; null if the shim can do nothing there
+   * @param exchange the address of a function such as {@code hipThreadExchangeStreamCaptureMode}
+   */
+  public static @Nullable CurrentDevice sparingCaptures(
+      @Nullable CurrentDevice plain, long exchange) {
+    if (plain == null) {
+      return null;
+    }
+    CurrentDevice copy = new CurrentDevice(0, 0, 0, 0, 0);
+    copy.struct.putLong(exchange).put(0, plain.struct, 0, 5 * Long.BYTES);
+    copy.struct.putLong(FLAGS_OFFSET, plain.struct.getLong(FLAGS_OFFSET) | RELAXES_CAPTURE);
+    return copy;
   }
 
   long address() {

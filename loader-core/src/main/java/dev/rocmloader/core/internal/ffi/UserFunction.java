@@ -6,6 +6,7 @@ import dev.rocmloader.core.StatusException;
 import dev.rocmloader.core.internal.classes.Callee;
 import dev.rocmloader.core.internal.classes.UserInterface;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -22,6 +23,20 @@ public final class UserFunction implements Callee {
           long[].class,
           float[].class,
           double[].class);
+
+  /** What the module that has streams and buffers does about those among a call's arguments. */
+  public interface Surroundings {
+    /** What C gets. The rest of giving it out may be left to {@link #around}. */
+    default long handle(NativeHandle argument) {
+      return argument.handle();
+    }
+
+    default void around(List<NativeHandle> arguments, Runnable call) {
+      call.run();
+    }
+  }
+
+  private static volatile Surroundings surroundings = new Surroundings() {};
 
   private final NativeProcess process = LocalProcess.get();
   private final String symbol;
@@ -51,6 +66,11 @@ public final class UserFunction implements Callee {
     address = addresses.applyAsLong(symbol);
     boolean described = status != null && !status.describedBy().isEmpty();
     describer = status != null && described ? addresses.applyAsLong(status.describedBy()) : 0;
+  }
+
+  /** Call it before any stream or buffer exists. */
+  public static void surroundWith(Surroundings module) {
+    surroundings = module;
   }
 
   private void checkTypes(Method method) {
@@ -105,6 +125,7 @@ public final class UserFunction implements Callee {
 
   private final class Pending implements Call {
     private final @Nullable Object[] arguments = new Object[parameters.size()];
+    private final List<NativeHandle> handles = new ArrayList<>();
     private long returned;
 
     @Override
@@ -120,12 +141,17 @@ public final class UserFunction implements Callee {
 
     @Override
     public void object(int index, @Nullable Object value) {
-      arguments[index] = value instanceof NativeHandle owner ? Long.valueOf(owner.handle()) : value;
+      if (value instanceof NativeHandle owner) {
+        handles.add(owner);
+        arguments[index] = surroundings.handle(owner);
+      } else {
+        arguments[index] = value;
+      }
     }
 
     @Override
     public long finish() {
-      returned = invoke(arguments);
+      surroundings.around(handles, () -> returned = invoke(arguments));
       return returned;
     }
 

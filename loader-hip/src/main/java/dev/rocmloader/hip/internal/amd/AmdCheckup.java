@@ -140,7 +140,7 @@ final class AmdCheckup implements Checkup {
       return;
     }
     try {
-      new HipLibrary(runtime).hip.hipStreamCreateWithFlags(0);
+      new HipLibrary(runtime).hip.hipStreamCreateWithPriority(0, 0);
     } catch (GpuException e) {
       if (e.isOutOfMemory()) {
         Shortage space = limits.spaceShortage();

@@ -16,6 +16,8 @@ public interface HipApi {
   int hipErrorNotReady = 600;
   int hipErrorPeerAccessAlreadyEnabled = 704;
   int hipErrorLaunchFailure = 719;
+  int hipErrorStreamCaptureUnsupported = 900;
+  int hipErrorStreamCaptureImplicit = 906;
   int hipHostMallocPortable = 1;
   int hipHostMallocMapped = 2;
   int hipHostRegisterPortable = 1;
@@ -53,8 +55,6 @@ public interface HipApi {
   int hipGetDevice() throws GpuException;
 
   void hipSetDevice(int device) throws GpuException;
-
-  void hipDeviceSynchronize() throws GpuException;
 
   int hipDeviceCanAccessPeer(int device, int peer) throws GpuException;
 
@@ -113,9 +113,6 @@ public interface HipApi {
 
   void hipMemsetD32Async(@Pointer long target, int value, long count, @Pointer long stream)
       throws GpuException;
-
-  @Pointer
-  long hipStreamCreateWithFlags(int flags) throws GpuException;
 
   @Pointer
   long hipStreamCreateWithPriority(int flags, int priority) throws GpuException;
@@ -184,6 +181,10 @@ public interface HipApi {
       @Pointer long stream,
       @Pointer long parameters)
       throws GpuException, UnavailableException;
+
+  int hipThreadExchangeStreamCaptureMode(int[] mode);
+
+  int hipStreamIsCapturing(@Pointer long stream, int[] status);
 
   void hipStreamBeginCapture(@Pointer long stream, int mode)
       throws GpuException, UnavailableException;

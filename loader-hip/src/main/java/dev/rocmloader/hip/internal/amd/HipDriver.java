@@ -11,7 +11,9 @@ import dev.rocmloader.core.internal.shim.Holds;
 import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.StreamPriority;
 import dev.rocmloader.hip.internal.driver.Box;
+import dev.rocmloader.hip.internal.driver.CaptureDelay;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.driver.FaultLog;
@@ -28,6 +30,10 @@ final class HipDriver implements Driver {
 
   private final HipLibrary library;
   private final HipApi hip;
+
+  /** For the calls that only enqueue. They harm no capture, so they skip what guards one. */
+  private final HipApi enqueue;
+
   private final DeviceFacts facts;
   private final Version version;
   private final Mailbox mailbox;
@@ -56,7 +62,11 @@ final class HipDriver implements Driver {
     bounds =
         simulator != null && facts.emulated() ? BoundsApi.BINDER.bind(simulator).functions() : null;
     mustSayNoCodeRuns = simulator != null && !facts.emulated();
-    hip = library.binding.on(current(library, facts), this::failure, Driver::checkNotInCallback);
+    CurrentDevice current = current(library, facts);
+    long exchange = library.binding.address("hipThreadExchangeStreamCaptureMode");
+    CurrentDevice sparing = CurrentDevice.sparingCaptures(current, exchange);
+    hip = library.binding.on(sparing, this::failure, Driver::checkNotInCallback);
+    enqueue = library.binding.on(current, this::failure, Driver::checkNotInCallback);
   }
 
   static Driver open(NativeRuntime runtime, DeviceFacts facts) {
@@ -66,7 +76,7 @@ final class HipDriver implements Driver {
         "rocm-loader-open",
         () -> {
           synchronized (new Comgr(runtime).lock()) {
-            driver.destroyStream(driver.createStream(true));
+            driver.destroyStream(driver.createStream(true, StreamPriority.NORMAL));
           }
           return driver;
         });
@@ -95,11 +105,6 @@ final class HipDriver implements Driver {
   @Override
   public @Nullable FaultLog faultLog() {
     return faultLog;
-  }
-
-  @Override
-  public void synchronize() {
-    destruction.waitForDevice(hip::hipDeviceSynchronize);
   }
 
   @Override
@@ -150,9 +155,18 @@ final class HipDriver implements Driver {
     }
   }
 
+  /** ROCm 7 refuses this during a capture in the global mode, but does the capture no harm. */
   @Override
   public long allocateManaged(long bytes) {
-    return hip.hipMallocManaged(bytes, HipApi.hipMemAttachGlobal);
+    for (long start = System.nanoTime(); ; CaptureDelay.pause(start)) {
+      try {
+        return hip.hipMallocManaged(bytes, HipApi.hipMemAttachGlobal);
+      } catch (GpuException e) {
+        if (e.status() != HipApi.hipErrorStreamCaptureUnsupported) {
+          throw e;
+        }
+      }
+    }
   }
 
   @Override
@@ -206,7 +220,7 @@ final class HipDriver implements Driver {
   public void copy(long target, long source, long bytes, long stream) {
     long stamp = destruction.enter(stream);
     try {
-      hip.hipMemcpyAsync(target, source, bytes, HipApi.hipMemcpyDefault, stream);
+      enqueue.hipMemcpyAsync(target, source, bytes, HipApi.hipMemcpyDefault, stream);
     } finally {
       destruction.exit(stamp);
     }
@@ -245,9 +259,9 @@ final class HipDriver implements Driver {
         stream,
         () -> {
           switch (width) {
-            case 1 -> hip.hipMemsetD8Async(address, value, count, stream);
-            case 2 -> hip.hipMemsetD16Async(address, value, count, stream);
-            default -> hip.hipMemsetD32Async(address, value, count, stream);
+            case 1 -> enqueue.hipMemsetD8Async(address, value, count, stream);
+            case 2 -> enqueue.hipMemsetD16Async(address, value, count, stream);
+            default -> enqueue.hipMemsetD32Async(address, value, count, stream);
           }
         });
   }
@@ -267,21 +281,15 @@ final class HipDriver implements Driver {
   }
 
   @Override
-  public long createStream(boolean blocking) {
-    return hip.hipStreamCreateWithFlags(blocking ? 0 : HipApi.hipStreamNonBlocking);
-  }
-
-  @Override
-  public long createSideStream() {
-    return hip.hipStreamCreateWithPriority(HipApi.hipStreamNonBlocking, -1);
-  }
-
-  @Override
-  public long createStreamWithPriority(boolean highest) {
+  public long createStream(boolean blocking, StreamPriority priority) {
     int[] least = new int[1];
     int[] greatest = new int[1];
-    hip.hipDeviceGetStreamPriorityRange(least, greatest);
-    return hip.hipStreamCreateWithPriority(0, highest ? greatest[0] : least[0]);
+    if (priority != StreamPriority.NORMAL) {
+      hip.hipDeviceGetStreamPriorityRange(least, greatest);
+    }
+    return hip.hipStreamCreateWithPriority(
+        blocking ? 0 : HipApi.hipStreamNonBlocking,
+        priority == StreamPriority.HIGH ? greatest[0] : least[0]);
   }
 
   @Override
@@ -329,6 +337,12 @@ final class HipDriver implements Driver {
   }
 
   @Override
+  public boolean refusesCallback(long stream) {
+    return stream == 0
+        && hip.hipStreamIsCapturing(0, new int[1]) == HipApi.hipErrorStreamCaptureImplicit;
+  }
+
+  @Override
   public long createEvent(boolean timed) {
     return hip.hipEventCreateWithFlags(timed ? 0 : HipApi.hipEventDisableTiming);
   }
@@ -340,7 +354,7 @@ final class HipDriver implements Driver {
 
   @Override
   public void recordEvent(long event, long stream) {
-    destruction.call(stream, () -> hip.hipEventRecord(event, stream));
+    destruction.call(stream, () -> enqueue.hipEventRecord(event, stream));
   }
 
   @Override
@@ -397,7 +411,7 @@ final class HipDriver implements Driver {
           stream,
           parameters);
     } else {
-      hip.hipModuleLaunchKernel(
+      enqueue.hipModuleLaunchKernel(
           function,
           g.gridX(),
           g.gridY(),
@@ -437,6 +451,16 @@ final class HipDriver implements Driver {
   @Override
   public boolean runsBranches() {
     return !RocmQuirk.BRANCHES_OF_GRAPHS_CRASH.affects(version);
+  }
+
+  /** HIP lets the default stream work beside any capture, apart from its callbacks. */
+  @Override
+  public boolean isCaptured(long stream) {
+    if (stream == 0) {
+      return false;
+    }
+    int[] status = new int[1];
+    return hip.hipStreamIsCapturing(stream, status) == 0 && status[0] != 0;
   }
 
   @Override

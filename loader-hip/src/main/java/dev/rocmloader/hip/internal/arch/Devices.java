@@ -47,7 +47,7 @@ public final class Devices {
   public static OpenDevice open(DeviceFacts device) {
     ProcessLimits.check();
     NativeRuntime runtime = NativeRuntime.get();
-    return OpenDevice.of(Backends.of(runtime).open(runtime, device));
+    return new OpenDevice(Backends.of(runtime).open(runtime, device));
   }
 
   private static final class Query extends LargeStack<List<DeviceFacts>> {

@@ -35,6 +35,8 @@ public final class DeclaredTypes {
           Pattern.compile("\\s*(float|double)" + NAMED),
           ParameterType.POINTER,
           Pattern.compile("[\\w\\s:]+\\*[\\w\\s*]*"));
+  private static final Pattern TO_CONST =
+      Pattern.compile("(?=[\\w\\s:]*?\\bconst\\b)[\\w\\s:]++\\*[\\w\\s]*+");
   private static final Pattern CODES = Pattern.compile("rocm_loader_codesIJ((?:Li\\d+E)++)E");
 
   /**
@@ -46,6 +48,10 @@ public final class DeclaredTypes {
   private final TargetId target;
   private final List<String> options;
   private @Nullable Map<String, Set<String>> parameterLists;
+
+  /** Those that the compiler is sure to have seen. Only they are trusted about constness. */
+  private Map<String, Set<String>> certainLists = Map.of();
+
   private @Nullable CompletableFuture<Map<String, List<ParameterType>>> answer;
 
   public DeclaredTypes(Source source, TargetId target, List<String> options) {
@@ -57,20 +63,34 @@ public final class DeclaredTypes {
   /** The types that a kernel's one declaration plainly shows; or none at all. */
   public synchronized List<ParameterType> glance(String kernel) {
     if (parameterLists == null) {
-      parameterLists = parameterLists(source.text());
+      parameterLists = parameterLists(source.text().bytes());
+      certainLists = parameterLists(UnconditionalText.of(source.text().bytes()));
     }
-    Set<String> lists = parameterLists.getOrDefault(kernel.replaceAll("<.*|.*::|^&", ""), Set.of());
+    String name = kernel.replaceAll("<.*|.*::|^&", "");
+    Set<String> lists = parameterLists.getOrDefault(name, Set.of());
+    boolean certain =
+        certainLists.containsKey(name) && !kernel.replaceAll("<.*", "").contains("::");
     return lists.size() != 1
         ? List.of()
         : Arrays.stream(lists.iterator().next().split(",", -1))
-            .map(DeclaredTypes::plainType)
+            .map(parameter -> certain ? withConstness(parameter) : plainType(parameter))
             .toList();
   }
 
+  private static ParameterType withConstness(String parameter) {
+    ParameterType type = plainType(parameter);
+    if (type != ParameterType.POINTER || parameter.indexOf('*') != parameter.lastIndexOf('*')) {
+      return type;
+    }
+    return TO_CONST.matcher(parameter).matches()
+        ? ParameterType.POINTER_TO_CONST
+        : ParameterType.POINTER_TO_MUTABLE;
+  }
+
   /** By the word before them, which may also be an attribute's name. */
-  private static Map<String, Set<String>> parameterLists(SourceText text) {
+  private static Map<String, Set<String>> parameterLists(String text) {
     Map<String, Set<String>> lists = new HashMap<>();
-    for (Matcher head = HEAD.matcher(text.bytes()); head.find(); ) {
+    for (Matcher head = HEAD.matcher(text); head.find(); ) {
       Matcher list = LIST.matcher(COMMENT.matcher(head.group()).replaceAll(" "));
       while (list.find()) {
         lists.computeIfAbsent(list.group(1), name -> new HashSet<>()).add(list.group(2));

@@ -8,7 +8,11 @@ public enum ParameterType {
   OTHER("a value"),
   INTEGER("an integer"),
   FLOATING("a floating-point number"),
-  POINTER("a pointer");
+
+  /** One of the next two. */
+  POINTER("a pointer"),
+  POINTER_TO_MUTABLE("a pointer"),
+  POINTER_TO_CONST("a pointer");
 
   private final String description;
 
@@ -18,7 +22,12 @@ public enum ParameterType {
 
   /** Reads a code of parameter_types.hip. */
   static ParameterType ofCode(int code) {
-    return List.of(OTHER, INTEGER, FLOATING, POINTER).get(code);
+    return List.of(OTHER, INTEGER, FLOATING, POINTER_TO_MUTABLE, POINTER_TO_CONST).get(code);
+  }
+
+  /** The type without what it says of constness. */
+  public ParameterType kind() {
+    return this == POINTER_TO_MUTABLE || this == POINTER_TO_CONST ? POINTER : this;
   }
 
   /** Whether an argument of the other type is certainly a mistake. */

@@ -2,13 +2,15 @@ package dev.rocmloader.hip.internal.driver;
 
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.StreamPriority;
 import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One device of a platform's runtime, in this JVM. Each call runs with that device current, and a
- * failure is a {@link GpuException}. Addresses and handles are the runtime's own, and unchecked.
+ * failure is a {@link GpuException}. Addresses and handles are the runtime's own, and unchecked. No
+ * call disturbs a capture, unless it names a stream that {@link #isCaptured}.
  */
 public interface Driver {
   /** The runtime waits for a callback to return, so a call from one would never end. */
@@ -27,7 +29,23 @@ public interface Driver {
   /** Where the faults of kernels are kept, if no status reports them; otherwise null. */
   @Nullable FaultLog faultLog();
 
-  void synchronize();
+  /**
+   * Waits for all streams, those of other libraries too. The runtimes' own call for that spoils
+   * every capture in progress, whatever its mode. Freeing memory waits just as well, and does not.
+   */
+  default void synchronize() {
+    long scrap;
+    try {
+      scrap = allocate(1);
+    } catch (GpuException e) {
+      if (!e.isOutOfMemory()) {
+        throw e;
+      }
+      freePinned(allocatePinned(1));
+      return;
+    }
+    free(scrap);
+  }
 
   /** The {@code hipDevice_t} or {@code CUdevice}. */
   long handle();
@@ -93,16 +111,15 @@ public interface Driver {
   // Streams and events. Stream 0 is the default one.
 
   /** Creates a stream, whose work is ordered with the default stream's if it is blocking. */
-  long createStream(boolean blocking);
+  long createStream(boolean blocking, StreamPriority priority);
 
   /**
-   * Creates a stream that is not blocking, and has a high priority. Runtimes share a few hardware
-   * queues among the streams of one priority, where a long kernel holds up what is behind it.
+   * Whether work on a blocking stream costs more, and a busy stream may be destroyed. Streams then
+   * start as non-blocking, and are replaced once the default stream comes into play.
    */
-  long createSideStream();
-
-  /** Creates a blocking stream with the device's highest priority, or its lowest. */
-  long createStreamWithPriority(boolean highest);
+  default boolean prefersNonBlockingStreams() {
+    return false;
+  }
 
   /** Whether another library's stream is on this device. */
   boolean ownsStream(long stream);
@@ -123,6 +140,11 @@ public interface Driver {
    * later work. The action gets the stream's status.
    */
   void addCallback(long stream, IntConsumer action);
+
+  /** Whether a capture of some other stream is in the way of {@link #addCallback}. */
+  default boolean refusesCallback(long stream) {
+    return false;
+  }
 
   long createEvent(boolean timed);
 
@@ -157,6 +179,12 @@ public interface Driver {
   default boolean runsBranches() {
     return true;
   }
+
+  /**
+   * Whether a call that names the stream would join a capture, or spoil one. For the default stream
+   * it allocates nothing.
+   */
+  boolean isCaptured(long stream);
 
   void beginCapture(long stream);
 

@@ -1,9 +1,5 @@
 package dev.rocmloader.hip.internal.graph;
 
-import dev.rocmloader.hip.internal.stream.Recording.Signal;
-import dev.rocmloader.hip.internal.stream.Recording.Step;
-import dev.rocmloader.hip.internal.stream.Recording.Wait;
-import dev.rocmloader.hip.internal.stream.Recording.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,11 +48,11 @@ final class Dependencies {
 
   private void take(Step step) {
     int[] clock = laneClocks.getOrDefault(step.lane(), start);
-    if (step instanceof Signal signal) {
+    if (step instanceof Step.Signal signal) {
       markClocks.put(signal.mark(), clock);
-    } else if (step instanceof Wait wait) {
+    } else if (step instanceof Step.Wait wait) {
       laneClocks.put(step.lane(), later(clock, markClocks.getOrDefault(wait.mark(), start)));
-    } else if (step instanceof Work work) {
+    } else if (step instanceof Step.Work work) {
       int chain = step.lane() % CHAINS;
       int[] next = later(clock, chainClocks[chain]);
       nodes.add(new Node(work.enqueue(), newest(next)));

@@ -1,11 +1,17 @@
 package dev.rocmloader.hip.internal.graph;
 
 import dev.rocmloader.core.internal.host.LargeStack;
+import dev.rocmloader.hip.StreamPriority;
+import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.graph.Dependencies.Node;
+import dev.rocmloader.hip.internal.memory.Access;
+import dev.rocmloader.hip.internal.memory.BufferUse;
+import dev.rocmloader.hip.internal.memory.Operands;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.Recording;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.threads.Carriers;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,39 +19,63 @@ import java.util.List;
 public final class Graph {
   private final OpenDevice device;
   private final List<Node> nodes;
+  private final List<BufferUse> uses;
+  private final List<Lifetime> modules;
+  private final Operands operands = Operands.ofCode();
   private final List<Long> executables = new ArrayList<>();
-  private final List<Lifetime> held = new ArrayList<>();
   private final Lifetime lifetime;
 
-  public Graph(Recording recording) {
-    device = recording.device();
+  private Graph(Recording recording) {
+    device = recording.origin().device;
+    nodes = Dependencies.of(recording.steps);
+    uses = List.copyOf(recording.uses.values());
+    modules = List.copyOf(recording.modules);
+    List<Runnable> releases = new ArrayList<>();
+    Runnable destroy = destroyer(device.driver, executables, releases);
     try {
-      nodes = Dependencies.of(recording.steps());
-      for (Lifetime used : recording.used()) {
-        used.acquire();
-        held.add(used);
+      for (BufferUse use : uses) {
+        releases.add(use.buffer().hold());
+        // Whether a buffer is read before it is overwritten is not kept.
+        operands.add(use.buffer(), use.access() == Access.READ ? Access.READ : Access.WRITE);
+      }
+      for (Lifetime module : modules) {
+        module.acquire();
+        releases.add(module::release);
       }
       if (device.driver.capturesLaunches() && !nodes.isEmpty()) {
         instantiate();
       }
     } catch (RuntimeException | Error e) {
-      destroy();
+      destroy.run();
       throw e;
+    }
+    lifetime = Lifetime.collectable(device, "graph", destroy);
+  }
+
+  /** Records, instead of running, what an action enqueues. */
+  public static Graph capture(DeviceStream stream, Runnable action) {
+    Recording recording = new Recording(stream);
+    try {
+      recording.run(action);
+      return new Graph(recording);
     } finally {
       recording.discard();
     }
-    lifetime = new Lifetime(device, "graph", this::destroy);
   }
 
-  public void run(WorkQueue queue) {
-    queue.checkSameDevice(device, "graph");
-    queue.runNow(
-        "run a graph",
-        () -> {
-          lifetime.use(queue);
-          held.forEach(used -> used.use(queue));
-          enqueue(queue.handle);
-        });
+  public void run(DeviceStream stream) {
+    stream.checkSameDevice(device, "graph");
+    lifetime.checkOpen();
+    operands.enter(stream);
+    try {
+      stream.checkUncaptured("run a graph");
+      lifetime.checkOpen();
+      modules.forEach(Lifetime::checkOpen);
+      enqueue(stream.handle());
+    } finally {
+      stream.exit();
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Returns the native graph, for another library to run. */
@@ -58,7 +88,9 @@ public final class Graph {
               + " graphs of the runtime. It needs ROCm 6 or later, and from 1 to 1,024 pieces of"
               + " work.");
     }
-    held.forEach(Lifetime::expose);
+    uses.forEach(use -> use.buffer().expose());
+    modules.forEach(Lifetime::expose);
+    lifetime.expose();
     return executables.get(0);
   }
 
@@ -67,17 +99,17 @@ public final class Graph {
   }
 
   private void instantiate() {
-    long stream = device.driver.createStream(false);
+    long stream = device.driver.createStream(false, StreamPriority.NORMAL);
     try {
       // HIP keeps a capture's streams per OS thread, and walks a graph by recursion.
       LargeStack.call(
           "rocm-loader-graph",
           () -> {
-            new NativeGraphs(device, nodes, stream).instantiateInto(executables);
+            new NativeGraphs(device.driver, nodes, stream).instantiateInto(executables);
             return executables;
           });
     } finally {
-      device.whileWaiting(() -> device.driver.destroyStream(stream));
+      Carriers.spare(() -> device.driver.destroyStream(stream));
     }
   }
 
@@ -91,13 +123,14 @@ public final class Graph {
     }
   }
 
-  private void destroy() {
-    try {
-      if (!executables.isEmpty()) {
-        device.whileWaiting(() -> executables.forEach(device.driver::destroyExecutable));
+  private static Runnable destroyer(
+      Driver driver, List<Long> executables, List<Runnable> releases) {
+    return () -> {
+      try {
+        Carriers.spare(() -> executables.forEach(driver::destroyExecutable));
+      } finally {
+        releases.forEach(Runnable::run);
       }
-    } finally {
-      held.forEach(Lifetime::release);
-    }
+    };
   }
 }

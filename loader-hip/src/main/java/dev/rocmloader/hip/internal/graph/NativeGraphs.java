@@ -3,7 +3,6 @@ package dev.rocmloader.hip.internal.graph;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.graph.Dependencies.Node;
-import dev.rocmloader.hip.internal.stream.OpenDevice;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -19,7 +18,6 @@ final class NativeGraphs {
   /** HIP's time to instantiate a graph grows faster than its size, so a long one is cut up. */
   private static final int MOST_NODES = 1024;
 
-  private final OpenDevice device;
   private final Driver driver;
   private final List<Node> nodes;
   private final long stream;
@@ -29,20 +27,18 @@ final class NativeGraphs {
 
   private long graph;
 
-  NativeGraphs(OpenDevice device, List<Node> nodes, long stream) {
-    this.device = device;
+  NativeGraphs(Driver driver, List<Node> nodes, long stream) {
+    this.driver = driver;
     this.nodes = nodes;
     this.stream = stream;
-    driver = device.driver;
     ends = new long[nodes.size()][];
   }
 
   /** Adds executable graphs, which must run one after the other. */
   void instantiateInto(List<Long> executables) {
     for (int first = 0; first < nodes.size(); first += MOST_NODES) {
-      int from = first;
       try {
-        device.whileCapturing(() -> capture(from, Math.min(from + MOST_NODES, nodes.size())));
+        capture(first, Math.min(first + MOST_NODES, nodes.size()));
         executables.add(driver.instantiate(graph));
       } finally {
         if (graph != 0) {

@@ -4,8 +4,6 @@ import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hip.internal.driver.KernelFacts.Kind;
 import dev.rocmloader.hip.internal.driver.KernelFacts.Parameter;
 import dev.rocmloader.hip.internal.memory.Region;
-import dev.rocmloader.hip.internal.stream.ArgumentBlock;
-import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import dev.rocmloader.hip.internal.struct.Struct;
 import java.nio.ByteBuffer;
@@ -59,7 +57,7 @@ final class ArgumentLayout {
       takesPointer[i] = parameter.kind() != Kind.VALUE && parameter.size() == Long.BYTES;
     }
     size = end;
-    types = new TypeCheck(declaration, offsets.length, this::name);
+    types = new TypeCheck(declaration, takesPointer, this::name);
   }
 
   int count() {
@@ -87,14 +85,14 @@ final class ArgumentLayout {
   }
 
   /**
-   * Checks and writes one argument. Returns a buffer's memory, which the launch must check.
+   * Checks and writes one argument. Returns it if it is a buffer, which the launch must order.
    *
-   * @param inStructs gets the memory of the buffers in a record
+   * @param inStructs gets the buffers in a record
    */
-  @Nullable Lifetime put(
-      ByteBuffer block, int index, @Nullable Object value, BufferUses inStructs) {
+  @Nullable Region put(
+      ByteBuffer block, int index, @Nullable Object value, StructWriter inStructs) {
     if (handles.unwrap(value) instanceof Region buffer) {
-      block.putLong(pointerOffset(index, "a buffer"), buffer.address());
+      block.putLong(pointerOffset(index, "a buffer"), buffer.address);
       return usable(index, buffer);
     }
     if (value instanceof Integer number) {
@@ -114,20 +112,19 @@ final class ArgumentLayout {
   }
 
   /** What a struct holds for a buffer, or for another library's handle. */
-  long address(int index, NativeHandle target, Consumer<Lifetime> used) {
+  long address(int index, NativeHandle target, Consumer<Region> used) {
     if (handles.unwrap(target) instanceof Region buffer) {
       used.accept(usable(index, buffer));
-      return buffer.address();
+      return buffer.address;
     }
     return target.handle();
   }
 
-  private Lifetime usable(int index, Region buffer) {
-    Lifetime memory = buffer.lifetime();
-    if (!device.reaches(memory.device) || memory.isClosed()) {
-      throw unusable(index, memory);
+  Region usable(int index, Region buffer) {
+    if (!device.reaches(buffer.device()) || buffer.isClosed()) {
+      throw unusable(index, buffer);
     }
-    return memory;
+    return buffer;
   }
 
   void putInt(ByteBuffer block, int index, int value) {
@@ -238,13 +235,13 @@ final class ArgumentLayout {
     }
   }
 
-  RuntimeException unusable(int index, Lifetime memory) {
-    return memory.isClosed()
+  private RuntimeException unusable(int index, Region buffer) {
+    return buffer.isClosed()
         ? new IllegalStateException(name(index) + " is a closed buffer.")
         : new IllegalArgumentException(
             name(index)
                 + " is a buffer of device "
-                + memory.device.ordinal()
+                + buffer.device().ordinal()
                 + ", but the kernel is on device "
                 + device.ordinal()
                 + ". Copy it, or use Device.enablePeerAccess.");

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.launch;
 
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from the API's handles to the engine behind them, which must not know their classes. */
@@ -12,7 +13,7 @@ public interface Handles {
 
   /** What a user's interface needs as well. */
   interface Typed extends Handles {
-    StreamCall stream(Object stream);
+    DeviceStream stream(Object stream);
 
     FittedShape grid(Object grid);
 

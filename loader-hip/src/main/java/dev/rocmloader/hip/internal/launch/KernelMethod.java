@@ -3,6 +3,7 @@ package dev.rocmloader.hip.internal.launch;
 import dev.rocmloader.core.internal.classes.Callee;
 import dev.rocmloader.core.internal.classes.UserInterface;
 import dev.rocmloader.hip.internal.compile.ParameterType;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.struct.Scalar;
 import dev.rocmloader.hip.internal.struct.Struct;
 import java.lang.reflect.Method;
@@ -22,10 +23,10 @@ public final class KernelMethod implements Callee {
   /** For each of the kernel's parameters that takes a primitive. */
   final @Nullable Scalar[] scalars;
 
-  private final StreamCall defaultStream;
+  private final DeviceStream defaultStream;
 
   private KernelMethod(
-      Method method, LoadedKernel kernel, StreamCall stream, Handles.Typed handles) {
+      Method method, LoadedKernel kernel, DeviceStream stream, Handles.Typed handles) {
     this.kernel = kernel;
     this.handles = handles;
     defaultStream = stream;
@@ -49,7 +50,7 @@ public final class KernelMethod implements Callee {
   public static <T> T bind(
       Class<T> api,
       Function<String, LoadedKernel> kernels,
-      StreamCall stream,
+      DeviceStream stream,
       Handles.Typed handles) {
     return UserInterface.implement(
         api,
@@ -96,8 +97,8 @@ public final class KernelMethod implements Callee {
 
   @Override
   public Call begin(@Nullable Object first) {
-    StreamCall call =
+    DeviceStream stream =
         grid == 0 ? defaultStream : handles.stream(Objects.requireNonNull(first, "stream"));
-    return call.begin(this);
+    return LaunchCall.begin(kernel, stream, this);
   }
 }

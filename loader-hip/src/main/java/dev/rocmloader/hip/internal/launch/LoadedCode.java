@@ -4,13 +4,15 @@ import dev.rocmloader.hip.internal.compile.DeclaredTypes;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.driver.KernelFacts;
 import dev.rocmloader.hip.internal.driver.LoadedModule;
+import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.stream.Lifetime;
-import dev.rocmloader.hip.internal.stream.OpenDevice;
+import dev.rocmloader.hip.internal.threads.Carriers;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A module on a device, with its kernels and variables by the names that the user gave them. */
@@ -20,18 +22,24 @@ public final class LoadedCode {
   private final @Nullable DeclaredTypes source;
   private final Handles handles;
   private final Lifetime lifetime;
+  private final DeviceMemory memory;
+
+  /** By address, so that all uses of one are ordered. */
+  private final Map<Long, Region> variables = new ConcurrentHashMap<>();
 
   /** The kernels' names in C++, by their symbols. */
   private volatile @Nullable Map<String, String> inSource;
 
   /** {@code source} is null for code that came as a binary. */
   public LoadedCode(
-      OpenDevice device, OpenedCode code, @Nullable DeclaredTypes source, Handles handles) {
+      DeviceMemory memory, OpenedCode code, @Nullable DeclaredTypes source, Handles handles) {
+    this.memory = memory;
     this.source = source;
     this.handles = handles;
     loweredNames = code.loweredNames();
     module = code.module();
-    lifetime = new Lifetime(device, "module", () -> device.whileWaiting(module::unload));
+    lifetime =
+        Lifetime.collectable(memory.device, "module", () -> Carriers.spare(code.module()::unload));
   }
 
   public void checkUsable() {
@@ -40,7 +48,9 @@ public final class LoadedCode {
   }
 
   public long handle() {
-    return lifetime.call(module::handle);
+    long handle = lifetime.call(module::handle);
+    lifetime.expose();
+    return handle;
   }
 
   public List<String> kernelNames() {
@@ -78,7 +88,8 @@ public final class LoadedCode {
                         ? " The code does not export its symbol, as when it is static or const. Declare it without."
                         : name.matches("\\w+") ? "" : unknownExpression()));
           }
-          return Region.within(lifetime, found.address(), found.size());
+          return variables.computeIfAbsent(
+              found.address(), address -> memory.variable(lifetime, address, found.size()));
         });
   }
 

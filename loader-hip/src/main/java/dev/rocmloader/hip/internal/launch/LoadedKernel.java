@@ -5,13 +5,11 @@ import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.driver.Geometry;
 import dev.rocmloader.hip.internal.driver.KernelFacts;
-import dev.rocmloader.hip.internal.stream.ArgumentBlock;
+import dev.rocmloader.hip.internal.memory.Operands;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
 import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel on a device: the last stop of every launch before the driver. */
@@ -41,27 +39,18 @@ public final class LoadedKernel {
     fitting = new GridFitting(name, facts, driver.facts());
   }
 
-  public void launch(StreamCall stream, Shape shape, @Nullable Object[] arguments) {
-    WorkQueue queue = stream.queue;
+  public void launch(DeviceStream stream, Shape shape, @Nullable Object[] arguments) {
     layout.checkCount(arguments.length);
     Geometry geometry = fit(shape);
-    enter(queue);
+    LaunchCall call = LaunchCall.begin(this, stream, null);
     try {
-      if (queue.isRecording()) {
-        prepare(shape, arguments).run(queue);
-        return;
-      }
-      ArgumentBlock block = queue.arguments(layout.size);
-      layout.link(block);
       for (int i = 0; i < arguments.length; i++) {
-        Lifetime memory = layout.put(block.bytes(), i, arguments[i], stream.inStructs);
-        if (memory != null) {
-          memory.use(queue);
-        }
+        call.put(i, arguments[i]);
       }
-      enqueue(geometry, queue.handle, block);
-    } finally {
-      queue.exit();
+      call.launch(geometry);
+    } catch (RuntimeException | Error e) {
+      call.abandon();
+      throw e;
     }
   }
 
@@ -107,6 +96,7 @@ public final class LoadedKernel {
   /** Returns the {@code hipFunction_t} or {@code CUfunction}. */
   public long handle() {
     checkOpen();
+    module.expose();
     return facts.function();
   }
 
@@ -141,19 +131,32 @@ public final class LoadedKernel {
     return driver.launchesCooperatively() ? each * driver.facts().arch().multiprocessors() : 0;
   }
 
-  /** Takes the stream's lock, as {@link WorkQueue#enter} does, for a launch of this kernel. */
-  void enter(WorkQueue queue) {
-    if (queue.device != device) {
-      queue.checkSameDevice(device, "kernel " + name);
-    }
-    queue.enter();
-    if (module.isClosed()) {
-      queue.exit();
-      checkOpen();
+  void checkStream(DeviceStream stream) {
+    if (stream.device != device) {
+      stream.checkSameDevice(device, "kernel " + name);
     }
   }
 
-  void enqueue(Geometry geometry, long stream, ArgumentBlock block) {
+  /** Enqueues a launch, or adds it to the stream's capture. */
+  void submit(DeviceStream stream, Geometry geometry, ArgumentBlock block, Operands operands) {
+    operands.enter(stream);
+    try {
+      checkOpen();
+      if (stream.capture() == null) {
+        enqueue(geometry, stream.handle(), block);
+      } else {
+        record(stream, geometry, block, operands);
+      }
+    } finally {
+      stream.exit();
+      Reference.reachabilityFence(module);
+    }
+    if (stream.timeline.hasMetConflicts()) {
+      layout.types.learnAccesses();
+    }
+  }
+
+  private void enqueue(Geometry geometry, long stream, ArgumentBlock block) {
     try {
       if (geometry.hasWork()) {
         driver.launch(facts.function(), geometry, stream, block.address());
@@ -165,16 +168,17 @@ public final class LoadedKernel {
     }
   }
 
-  /** Adds a launch to the stream's capture, which keeps the block. */
-  void record(WorkQueue queue, Geometry geometry, ArgumentBlock block, List<Lifetime> buffers) {
+  private void record(
+      DeviceStream stream, Geometry geometry, ArgumentBlock block, Operands operands) {
     if (geometry.cooperative()) {
       // HIP either runs it at once, or records it as an ordinary launch.
       throw new IllegalStateException(
           "A graph cannot hold the cooperative launch of " + name + ".");
     }
-    List<Lifetime> used = new ArrayList<>(buffers);
-    used.add(module);
-    queue.submit(stream -> enqueue(geometry, stream, block), used.toArray(new Lifetime[0]));
+    ArgumentBlock copy = ArgumentBlock.allocate(layout.size);
+    copy.bytes().put(0, block.bytes(), 0, layout.size);
+    layout.link(copy);
+    operands.record(stream, handle -> enqueue(geometry, handle, copy), module);
   }
 
   private void checkOpen() {

@@ -1,65 +1,63 @@
 package dev.rocmloader.hip.internal.launch;
 
 import dev.rocmloader.hip.internal.driver.Geometry;
+import dev.rocmloader.hip.internal.memory.Access;
+import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
-import dev.rocmloader.hip.internal.stream.ArgumentBlock;
-import dev.rocmloader.hip.internal.stream.Lifetime;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import org.jspecify.annotations.Nullable;
 
 /** A launch with an argument block of its own. Running and changing it allocate nothing. */
 public final class PreparedLaunch {
+  /** The buffers, listed for what was then known of the kernel's parameters. */
+  @SuppressWarnings("ArrayRecordComponent") // Only its identity is compared.
+  private record Listing(Access[] accesses, Operands operands) {}
+
   private final LoadedKernel kernel;
   private final ArgumentLayout layout;
   private final ArgumentBlock block;
-  private final @Nullable Lifetime[] buffers;
+  private final @Nullable Region[] buffers;
   private @Nullable StructArguments structs;
   private Geometry geometry;
+
+  /** Threads that share the launch may replace it, but only a setter changes it. */
+  private Listing listing;
 
   PreparedLaunch(LoadedKernel kernel, Geometry geometry) {
     this.kernel = kernel;
     this.geometry = geometry;
     layout = kernel.layout;
     block = ArgumentBlock.allocate(layout.size);
-    buffers = new Lifetime[layout.count()];
+    buffers = new Region[layout.count()];
+    listing = new Listing(layout.types.accesses(), Operands.ofCode());
     layout.link(block);
   }
 
-  public void run(WorkQueue queue) {
-    kernel.enter(queue);
+  @SuppressWarnings("ArrayEquals") // A new array is what says that more is known.
+  public void run(DeviceStream stream) {
+    kernel.checkStream(stream);
+    Access[] accesses = layout.types.accesses();
+    if (listing.accesses != accesses) {
+      listing = new Listing(accesses, list(accesses, Operands.ofCode()));
+    }
     try {
-      for (int i = 0; i < buffers.length; i++) {
-        Lifetime memory = buffers[i];
-        if (memory != null && !memory.tryUse(queue)) {
-          throw layout.unusable(i, memory);
-        }
-      }
-      if (structs != null) {
-        structs.use(queue);
-      }
-      if (queue.isRecording()) {
-        record(queue);
-      } else {
-        kernel.enqueue(geometry, queue.handle, block);
-      }
-    } finally {
-      queue.exit();
+      kernel.submit(stream, geometry, block, listing.operands);
+    } catch (IllegalStateException e) {
+      checkBuffers();
+      throw e;
     }
   }
 
   public void set(int index, @Nullable Object value) {
-    if (value instanceof Record struct && !(value instanceof Region)) {
+    if (value instanceof Record struct) {
       if (structs == null) {
         structs = new StructArguments(layout);
       }
       structs.set(block.bytes(), index, struct);
       buffers[index] = null;
+      list(listing.accesses, listing.operands);
     } else {
-      replace(index, layout.put(block.bytes(), index, value, BufferUses.NONE));
+      replace(index, layout.put(block.bytes(), index, value, StructWriter.NONE));
     }
   }
 
@@ -85,19 +83,41 @@ public final class PreparedLaunch {
     geometry = kernel.fit(shape);
   }
 
-  private void record(WorkQueue queue) {
-    ArgumentBlock copy = ArgumentBlock.allocate(layout.size);
-    copy.bytes().put(0, block.bytes(), 0, layout.size);
-    layout.link(copy);
-    List<Lifetime> used = structs == null ? new ArrayList<>() : structs.buffers();
-    Arrays.stream(buffers).filter(Objects::nonNull).forEach(used::add);
-    kernel.record(queue, geometry, copy, used);
+  private void replace(int index, @Nullable Region buffer) {
+    if (buffers[index] != buffer || structs != null) {
+      buffers[index] = buffer;
+      if (structs != null) {
+        structs.buffers(index).clear();
+      }
+      list(listing.accesses, listing.operands);
+    }
   }
 
-  private void replace(int index, @Nullable Lifetime memory) {
-    buffers[index] = memory;
-    if (structs != null) {
-      structs.forget(index);
+  private Operands list(Access[] accesses, Operands into) {
+    into.clear();
+    for (int index = 0; index < buffers.length; index++) {
+      Region buffer = buffers[index];
+      if (buffer != null) {
+        into.add(buffer, accesses[index]);
+      }
+      for (int i = 0; structs != null && i < structs.buffers(index).size(); i++) {
+        into.add(structs.buffers(index).get(i), Access.WRITE);
+      }
+    }
+    return into;
+  }
+
+  /** Names the argument, if a closed buffer is why the launch was refused. */
+  private void checkBuffers() {
+    for (int index = 0; index < buffers.length; index++) {
+      Region buffer = buffers[index];
+      if (buffer != null) {
+        layout.usable(index, buffer);
+      } else if (structs != null) {
+        for (Region inStruct : structs.buffers(index)) {
+          layout.usable(index, inStruct);
+        }
+      }
     }
   }
 }

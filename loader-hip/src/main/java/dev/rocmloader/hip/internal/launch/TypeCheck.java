@@ -2,6 +2,8 @@ package dev.rocmloader.hip.internal.launch;
 
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.hip.internal.compile.ParameterType;
+import dev.rocmloader.hip.internal.memory.Access;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -10,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/** Finds arguments that have the right size and the wrong meaning. */
+/** What a kernel's source says: which arguments have the wrong meaning, and which are only read. */
 final class TypeCheck {
   /** A kernel's parameter types. Either list is empty if they are not known. */
   record Declaration(
@@ -32,10 +34,56 @@ final class TypeCheck {
   /** What each parameter has been given. A thread that reads a stale value only takes the lock. */
   private final byte[] seen;
 
-  TypeCheck(Declaration declaration, int count, IntFunction<String> names) {
+  private volatile Access[] accesses;
+
+  /** Whether the compiler may know of a pointer to const that the text does not show. */
+  private volatile boolean worthAsking;
+
+  TypeCheck(Declaration declaration, boolean[] takesPointer, IntFunction<String> names) {
     this.declaration = declaration;
     this.names = names;
-    seen = new byte[count];
+    seen = new byte[takesPointer.length];
+    List<ParameterType> plain = declaration.glance.get();
+    accesses = accessesOf(plain, seen.length);
+    for (int i = 0; i < seen.length; i++) {
+      ParameterType type = plain.size() == seen.length ? plain.get(i) : ParameterType.OTHER;
+      if (takesPointer[i] && (type == ParameterType.OTHER || type == ParameterType.POINTER)) {
+        worthAsking = true;
+      }
+    }
+  }
+
+  /** What the kernel may do to a buffer, by parameter. The array is replaced, never changed. */
+  Access[] accesses() {
+    return accesses;
+  }
+
+  /** Asks the compiler in the background. Until it has answered, a write is assumed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+  void learnAccesses() {
+    if (worthAsking) {
+      worthAsking = false;
+      declaration
+          .ask
+          .get()
+          .thenAccept(
+              types -> {
+                if (types.size() == seen.length) {
+                  accesses = accessesOf(types, seen.length);
+                }
+              });
+    }
+  }
+
+  private static Access[] accessesOf(List<ParameterType> types, int count) {
+    Access[] all = new Access[count];
+    Arrays.setAll(
+        all,
+        i ->
+            types.size() == count && types.get(i) == ParameterType.POINTER_TO_CONST
+                ? Access.READ
+                : Access.WRITE);
+    return all;
   }
 
   /** The parameter's type if that contradicts what is given, and otherwise the given one. */
@@ -51,7 +99,7 @@ final class TypeCheck {
   }
 
   private ParameterType typeAt(List<ParameterType> types, int index) {
-    return types.size() == seen.length ? types.get(index) : ParameterType.OTHER;
+    return types.size() == seen.length ? types.get(index).kind() : ParameterType.OTHER;
   }
 
   void sawInteger(int index) {

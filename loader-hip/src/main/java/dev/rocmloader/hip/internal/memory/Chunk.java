@@ -13,7 +13,7 @@ import java.nio.ShortBuffer;
  * One allocation of {@link Staging}. It keeps a view for each type of array, as making one would
  * show in the time of a small copy. All offsets and sizes are in bytes.
  */
-final class Chunk {
+public final class Chunk {
   final long address;
 
   private final ByteBuffer bytes;
@@ -28,7 +28,7 @@ final class Chunk {
   }
 
   /** Over a range of another, for plain copies: it has no address. */
-  Chunk(ByteBuffer range) {
+  public Chunk(ByteBuffer range) {
     this(0, range);
   }
 

@@ -4,13 +4,13 @@ import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
-import dev.rocmloader.hip.internal.stream.Fence;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hip.internal.stream.Leaks;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.timeline.Fence;
+import dev.rocmloader.hip.internal.timeline.Timeline;
 import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
@@ -18,61 +18,105 @@ import org.jspecify.annotations.Nullable;
 
 /** How each kind of a device's memory is got, and given back. */
 public final class DeviceMemory {
-  static final int OUT_OF_MEMORY = 2;
-
   /** HIP's rounding overflows near the top. */
   private static final long LARGEST = 1L << 56;
 
   public final OpenDevice device;
   public final Pool pool;
+  public final Staging staging;
 
-  final Staging staging;
+  /** Apart from the other, since a buffer that is never used keeps its piece. */
+  private final Staging waitingUploads;
 
   private final Driver driver;
   private final HostMemory host;
-  private final LongAdder bytesInUse = new LongAdder();
-  private final LongAdder buffersInUse = new LongAdder();
-  private volatile @Nullable WorkQueue sideQueue;
+
+  /** One for all borrowed memory, as two wrappers may overlap. */
+  private final AccessLog<Timeline> borrowedLog = new AccessLog<>(0, Long.MAX_VALUE);
+
+  /** The memory outside the pool that a wrapper could name: host buffers and variables. */
+  private final OwnRanges ownRanges = new OwnRanges();
 
   public DeviceMemory(OpenDevice device) {
     this.device = device;
     driver = device.driver;
-    Disposal disposal = new Disposal(device);
-    pool = new Pool(device, disposal);
-    host = new HostMemory(device, disposal);
-    staging = new Staging(driver);
+    pool = new Pool(device);
+    host = new HostMemory(device, ownRanges);
+    staging = Staging.forCopies(driver);
+    waitingUploads = Staging.forSmallUploads(driver);
   }
 
-  public long bytesInUse() {
-    return bytesInUse.sum();
+  /**
+   * Allocates device memory.
+   *
+   * @param stream null, or one whose later work may have memory that its earlier work still uses
+   */
+  public Region allocate(long bytes, boolean zeroed, @Nullable DeviceStream stream) {
+    Timeline home = null;
+    if (stream != null) {
+      stream.checkOpen();
+      // A graph may run on any stream, and the default one has the others' work ahead of it.
+      home = stream.timeline.isDefault || stream.capture() != null ? null : stream.timeline;
+    }
+    Pool.Block block = take(bytes, home);
+    long inherited = home != null && block.isInUse() ? home.position() : 0;
+    Fence earlier = home == null ? Fence.NONE : Fence.NONE.and(home, inherited);
+    InitialContents initial =
+        zeroed
+            ? InitialContents.zeros(block.address, bytes, earlier)
+            : InitialContents.any(earlier);
+    return Lease.open(device, pool, block, initial, home, inherited);
   }
 
-  public long buffersInUse() {
-    return buffersInUse.sum();
+  /** A buffer whose data waits in staging memory for its first use. Null if there is no room. */
+  public @Nullable Region tryUploadLater(JavaMemory data) {
+    Driver.checkNotInCallback();
+    Staging.Piece piece = data.size() == 0 ? null : waitingUploads.tryTake(data.size());
+    if (piece == null) {
+      return null;
+    }
+    Pool.Block block;
+    try {
+      data.read(0, piece.chunk, piece.start, (int) data.size());
+      block = take(data.size(), null);
+    } catch (RuntimeException | Error e) {
+      piece.giveBack();
+      throw e;
+    }
+    InitialContents initial = InitialContents.staged(block.address, block.size, piece);
+    return Lease.open(device, pool, block, initial, null, 0);
   }
 
-  public Region onDevice(long bytes) {
-    return new Lease(take(bytes, null), null).region();
+  /** A variable of a module, which ends with that. */
+  public Region variable(Lifetime module, long address, long bytes) {
+    Allocation memory = Allocation.ready(module, address, bytes);
+    ownRanges.add(memory);
+    return Region.of(memory);
   }
 
-  /** Memory that a stream's earlier work may still be using, and so only for its later work. */
-  public Region inOrder(long bytes, WorkQueue queue) {
-    queue.checkOpen();
-    // A graph may run on any stream, and nothing tells other streams to wait for the default one.
-    WorkQueue home = queue.handle == 0 || queue.isRecording() ? null : queue;
-    return new Lease(take(bytes, home), home).region();
-  }
-
+  /** A wrapper of our own memory is a view of its buffer, so it ends with that at the latest. */
   public Region borrowed(long address, long bytes) {
     checkSize(bytes);
-    if (!driver.owns(address, bytes) || bytes > pool.bytesFrom(address)) {
+    Pool.Block block = pool.blockAt(address);
+    Allocation own = block != null ? (Allocation) block.slot.object() : ownRanges.find(address);
+    boolean inside =
+        own != null
+            ? !own.lifetime.isClosed() && bytes <= own.address + own.size - address
+            : block == null;
+    if (!inside || !driver.owns(address, bytes)) {
       throw new IllegalArgumentException(
           String.format(
               "The %d bytes at %#x are not inside an allocation of device %d.",
               bytes, address, device.ordinal()));
     }
-    Lifetime memory = new Lifetime(device, "buffer", () -> {});
-    return new Region(memory, address, address, bytes, null, memory::closeWhenIdle);
+    Allocation memory =
+        own != null
+            ? own
+            : Allocation.ready(
+                new Lifetime(device, "buffer", () -> {}), address, bytes, borrowedLog);
+    Region whole = Region.of(memory);
+    whole.expose();
+    return whole.wrapper(address - memory.address, bytes);
   }
 
   public Region pinned(long bytes) {
@@ -98,55 +142,30 @@ public final class DeviceMemory {
     return bytes == 0 ? pinned(0) : host.registered(part, address, bytes, views);
   }
 
-  public Transfer upload(Region target, JavaMemory source, WorkQueue queue) {
-    return new Transfer(target, source, queue, staging, true);
-  }
-
-  public Transfer download(Region source, JavaMemory target, WorkQueue queue) {
-    return new Transfer(source, target, queue, staging, false);
-  }
-
-  public CompletableFuture<Void> start(Transfer transfer) {
-    Span span = transfer.span();
-    CompletableFuture<Void> done = new AsyncTransfer(this, transfer).start();
-    span.end();
-    return done;
-  }
-
-  /** Fills a buffer that no work knows yet, and so waits for none. */
-  public void initialize(Region fresh, JavaMemory source) {
-    device.defaultQueue.finishCallbacks(); // They may be writing the data.
-    upload(fresh, source, sideQueue()).run();
-  }
-
-  /** Makes a call that needs device memory, and again after a trim if that has run out. */
+  /** Makes a call that needs memory, and again after each way of making room if that runs out. */
   public <T> T withRoom(Supplier<T> call) {
-    try {
-      return call.get();
-    } catch (GpuException e) {
-      if (!e.isOutOfMemory() || pool.held() == 0) {
-        throw e;
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return call.get();
+      } catch (GpuException e) {
+        if (!e.isOutOfMemory() || !makeRoom(attempt)) {
+          throw e;
+        }
       }
+    }
+  }
+
+  private boolean makeRoom(int attempt) {
+    if (attempt == 0) {
       pool.trim();
-      return call.get();
+    } else if (attempt == 1) {
+      ClosedViews.collectBeyond(0);
+      Leaks.collect(pool::trim);
     }
+    return attempt < 2;
   }
 
-  WorkQueue sideQueue() {
-    WorkQueue known = sideQueue;
-    return known != null ? known : createSideQueue();
-  }
-
-  private synchronized WorkQueue createSideQueue() {
-    WorkQueue known = sideQueue;
-    if (known == null) {
-      known = device.newSideQueue();
-      sideQueue = known;
-    }
-    return known;
-  }
-
-  private Pool.Block take(long bytes, @Nullable WorkQueue home) {
+  private Pool.Block take(long bytes, @Nullable Timeline home) {
     Span span = Span.allocation(device.ordinal(), "device", bytes);
     try {
       return takeOrMakeRoom(bytes, home);
@@ -155,7 +174,7 @@ public final class DeviceMemory {
     }
   }
 
-  private Pool.Block takeOrMakeRoom(long bytes, @Nullable WorkQueue home) {
+  private Pool.Block takeOrMakeRoom(long bytes, @Nullable Timeline home) {
     checkSize(bytes);
     Driver.checkNotInCallback();
     try {
@@ -166,43 +185,27 @@ public final class DeviceMemory {
       }
     }
     try {
-      pool.trim();
-      return pool.takeExactly(bytes);
+      return withRoom(() -> pool.takeExactly(bytes));
     } catch (GpuException e) {
       throw allocationFailure(bytes, e.status());
     }
   }
 
   private Region onHost(long bytes, LongUnaryOperator allocator, LongConsumer free) {
+    checkSize(bytes);
+    Driver.checkNotInCallback();
     Span span = Span.allocation(device.ordinal(), "host", bytes);
     try {
-      return allocateOnHost(bytes, allocator, free);
+      host.makeRoom();
+      // The platforms disagree about 0 bytes.
+      long asked = Math.max(1, Math.min(bytes, LARGEST));
+      return host.allocated(
+          withRoom(() -> Pool.checkGiven(allocator.applyAsLong(asked))), bytes, free);
+    } catch (GpuException e) {
+      throw allocationFailure(bytes, e.status());
     } finally {
       span.end();
     }
-  }
-
-  private Region allocateOnHost(long bytes, LongUnaryOperator allocator, LongConsumer free) {
-    checkSize(bytes);
-    Driver.checkNotInCallback();
-    host.makeRoom();
-    int status = OUT_OF_MEMORY;
-    for (int attempt = 0; attempt < 2 && status == OUT_OF_MEMORY; attempt++) {
-      try {
-        if (attempt > 0) {
-          ClosedViews.collectBeyond(0);
-          pool.trim();
-        }
-        // The platforms disagree about 0 bytes.
-        long address = allocator.applyAsLong(Math.max(1, Math.min(bytes, LARGEST)));
-        if (address != 0) {
-          return host.allocated(address, bytes, free);
-        }
-      } catch (GpuException e) {
-        status = e.status();
-      }
-    }
-    throw allocationFailure(bytes, status);
   }
 
   private GpuException allocationFailure(long bytes, int status) {
@@ -212,51 +215,6 @@ public final class DeviceMemory {
   private static void checkSize(long bytes) {
     if (bytes < 0) {
       throw new IllegalArgumentException("A buffer cannot have " + bytes + " bytes.");
-    }
-  }
-
-  /** One buffer's time with a block of the pool. */
-  private final class Lease {
-    private final Pool.Block block;
-    private final @Nullable WorkQueue home;
-    private final long era = device.newEra();
-    private final Lifetime lifetime = new Lifetime(device, "buffer", this::end);
-
-    Lease(Pool.Block block, @Nullable WorkQueue home) {
-      this.block = block;
-      this.home = home;
-      bytesInUse.add(block.size);
-      buffersInUse.increment();
-    }
-
-    Region region() {
-      return new Region(lifetime, block.address, block.address, block.size, null, this::close);
-    }
-
-    private void close() {
-      if (home == null) {
-        lifetime.closeAfterUse();
-      } else {
-        lifetime.closeInOrder(home);
-      }
-    }
-
-    private void end() {
-      bytesInUse.add(-block.size);
-      buffersInUse.decrement();
-      if (lifetime.waitFailed()) {
-        pool.discard(block);
-      } else {
-        pool.give(block, mayStillTouch(), true);
-      }
-    }
-
-    /** A kernel may have left the address in memory, for one on another stream to find. */
-    private Fence mayStillTouch() {
-      if (home != null) {
-        return lifetime.stayedOn(home) ? home.workSoFar() : device.lastingFence(0);
-      }
-      return lifetime.wasUsed() ? device.lastingFence(era) : Fence.NONE;
     }
   }
 }

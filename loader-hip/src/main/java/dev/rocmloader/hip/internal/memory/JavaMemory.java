@@ -2,13 +2,14 @@ package dev.rocmloader.hip.internal.memory;
 
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 
 /**
  * An array, buffer or segment as one side of a copy.
  *
- * @param holder a primitive array, or else an {@link Access}
+ * @param holder a primitive array, or else an {@link Adapter}
  * @param start where in the holder it begins, in bytes
  * @param shared whether other threads are known to be allowed to touch it
  */
@@ -20,7 +21,16 @@ public record JavaMemory(
   }
 
   /** The way to memory that is not a plain array. Confinement may have to be looked up. */
-  public record Access(Mover read, Mover write, BooleanSupplier confined) {}
+  public record Adapter(Mover read, Mover write, BooleanSupplier confined, Pointers pointers) {
+    public Adapter(Mover read, Mover write, BooleanSupplier confined) {
+      this(read, write, confined, (offset, bytes) -> Map.of());
+    }
+  }
+
+  /** Finds the buffers that a part of some memory points to, by their offsets in that part. */
+  public interface Pointers {
+    Map<Long, Region> within(long offset, long bytes);
+  }
 
   /** Converts some of an array's elements to or from the start of a staging buffer. */
   public interface Elements {
@@ -34,12 +44,12 @@ public record JavaMemory(
       return new JavaMemory(buffer.array(), start, size, 1, true, true);
     }
     ByteBuffer range = buffer.slice();
-    Access access =
-        new Access(
+    Adapter adapter =
+        new Adapter(
             (offset, staging) -> staging.put(0, range, (int) offset, staging.capacity()),
             (offset, staging) -> range.put((int) offset, staging, 0, staging.capacity()),
             () -> range.isDirect() && LocalProcess.get().isConfined(range));
-    return new JavaMemory(access, 0, size, 1, !range.isReadOnly(), !range.isDirect());
+    return new JavaMemory(adapter, 0, size, 1, !range.isReadOnly(), !range.isDirect());
   }
 
   public static JavaMemory ofArray(Object array, int length, int width) {
@@ -48,8 +58,13 @@ public record JavaMemory(
 
   /** An array whose elements take {@code width} bytes each once they are converted. */
   public static JavaMemory converted(int length, int width, Elements read, Elements write) {
-    Access access = new Access(mover(read, width), mover(write, width), () -> false);
-    return ofArray(access, length, width);
+    return converted(length, width, read, write, (offset, bytes) -> Map.of());
+  }
+
+  public static JavaMemory converted(
+      int length, int width, Elements read, Elements write, Pointers pointers) {
+    Adapter adapter = new Adapter(mover(read, width), mover(write, width), () -> false, pointers);
+    return ofArray(adapter, length, width);
   }
 
   private static Mover mover(Elements elements, int width) {
@@ -66,30 +81,35 @@ public record JavaMemory(
     return new JavaMemory(holder, start + offset, bytes, elementSize, writable, shared);
   }
 
-  /** Whether other threads are known not to be allowed to touch it. */
-  boolean isConfined() {
-    return holder instanceof Access access && access.confined.getAsBoolean();
+  /** The buffers that its records point to, by offset. */
+  public Map<Long, Region> pointers() {
+    return holder instanceof Adapter adapter ? adapter.pointers.within(start, size) : Map.of();
   }
 
-  void read(long offset, Chunk target, int at, int bytes) {
-    if (holder instanceof Access access) {
-      access.read.move(start + offset, target.range(at, bytes));
+  /** Whether other threads are known not to be allowed to touch it. */
+  public boolean isConfined() {
+    return holder instanceof Adapter adapter && adapter.confined.getAsBoolean();
+  }
+
+  public void read(long offset, Chunk target, int at, int bytes) {
+    if (holder instanceof Adapter adapter) {
+      adapter.read.move(start + offset, target.range(at, bytes));
     } else {
       target.put(at, holder, start + offset, bytes);
     }
   }
 
   /** As {@link #read}, but where it can, past the caches. */
-  void readUncached(long offset, Chunk target, int at, int bytes) {
-    if (holder instanceof Access
+  public void readUncached(long offset, Chunk target, int at, int bytes) {
+    if (holder instanceof Adapter
         || !LocalProcess.get().copyUncached(target.address + at, holder, start + offset, bytes)) {
       read(offset, target, at, bytes);
     }
   }
 
-  void write(long offset, Chunk source, int at, int bytes) {
-    if (holder instanceof Access access) {
-      access.write.move(start + offset, source.range(at, bytes));
+  public void write(long offset, Chunk source, int at, int bytes) {
+    if (holder instanceof Adapter adapter) {
+      adapter.write.move(start + offset, source.range(at, bytes));
     } else {
       source.get(at, holder, start + offset, bytes);
     }

@@ -2,9 +2,11 @@ package dev.rocmloader.hip.internal.memory;
 
 import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.GpuException;
-import dev.rocmloader.hip.internal.stream.Fence;
+import dev.rocmloader.hip.internal.stream.DeferredFrees;
+import dev.rocmloader.hip.internal.stream.Leaks;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.timeline.Fence;
+import dev.rocmloader.hip.internal.timeline.Timeline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * reused whole once the work that could touch it has ended. The lock is never held over a call.
  */
 public final class Pool {
+  private static final int OUT_OF_MEMORY = 2;
   private static final long DEFAULT_LIMIT = 1L << 30;
   private static final long SMALLEST_STEP = 512;
   private static final long LARGEST_STEP = 2 << 20;
@@ -31,23 +34,32 @@ public final class Pool {
   private static final int BACKLOG_FRACTION = 8;
 
   /** One allocation of the runtime. */
-  static final class Block {
-    final long address;
+  public static final class Block {
+    public final long address;
+
     final long capacity;
 
-    /** The bytes that its owner asked for, or -1 while it has none. */
-    volatile long size = -1;
+    /** Watches the buffer that has it. */
+    final Leaks.Slot slot = new Leaks.Slot("buffer");
 
+    /** The bytes that its owner asked for. */
+    long size;
+
+    /** The work that may still touch it, of its previous owner. */
     private Fence fence = Fence.NONE;
 
     private Block(long address, long capacity) {
       this.address = address;
       this.capacity = capacity;
     }
+
+    boolean isInUse() {
+      return !fence.isPassedBut(null);
+    }
   }
 
   private final OpenDevice device;
-  private final Disposal disposal;
+  private final DeferredFrees frees;
   private final NavigableMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
 
   /** By capacity, the one unused for longest first. In each, the blocks that are ready lead. */
@@ -55,10 +67,12 @@ public final class Pool {
 
   private volatile long limit;
   private long shelved;
+  private long bytesInUse;
+  private long buffersInUse;
 
-  Pool(OpenDevice device, Disposal disposal) {
+  Pool(OpenDevice device) {
     this.device = device;
-    this.disposal = disposal;
+    frees = device.frees;
     limit = configuredLimit(device.driver.facts().totalMemory());
   }
 
@@ -90,48 +104,70 @@ public final class Pool {
   /** What the runtime has given and no buffer has, with what is on its way back. */
   public long held() {
     synchronized (this) {
-      return shelved + disposal.deviceBytes();
+      return shelved + frees.deviceBytes();
     }
+  }
+
+  public synchronized long bytesInUse() {
+    return bytesInUse;
+  }
+
+  public synchronized long buffersInUse() {
+    return buffersInUse;
   }
 
   /** Gives everything back to the runtime, which waits for the device. */
   public void trim() {
     dispose(unshelveBeyond(0), false);
-    disposal.flush();
+    frees.flush();
   }
 
-  /**
-   * How many bytes of an open buffer follow an address, by its exact size. That is negative in a
-   * closed buffer and beyond the end of an open one; and the most that a long holds in memory that
-   * is not the pool's.
-   */
-  public long bytesFrom(long address) {
+  /** The block that holds an address, whether a buffer has it or not. */
+  @Nullable Block blockAt(long address) {
     Map.Entry<Long, Block> below = blocks.floorEntry(address);
-    if (below == null || address - below.getKey() >= below.getValue().capacity) {
-      return Long.MAX_VALUE;
-    }
-    return below.getValue().size - (address - below.getKey());
+    return below != null && address - below.getKey() < below.getValue().capacity
+        ? below.getValue()
+        : null;
   }
 
   /** Takes a block that only a stream's earlier work, or for null none at all, may still touch. */
-  Block take(long bytes, @Nullable WorkQueue home) {
+  Block take(long bytes, @Nullable Timeline home) {
     long capacity = capacityFor(bytes);
-    Block block = unshelveReady(capacity, home);
+    Block block = unshelveReady(capacity, bytes, home);
     if (block == null && probeOldest(capacity)) {
-      block = unshelveReady(capacity, home);
+      block = unshelveReady(capacity, bytes, home);
     }
     if (block == null) {
-      block = allocate(capacity);
+      block = allocate(capacity, bytes);
     }
-    setSize(block, bytes);
+    device.driver.noteUse(block.address, bytes);
     return block;
   }
 
   /** For when memory has run out, so that rounding up is never why an allocation fails. */
   Block takeExactly(long bytes) {
-    Block block = allocate(Math.max(1, bytes));
-    setSize(block, bytes);
+    Block block = allocate(Math.max(1, bytes), bytes);
+    device.driver.noteUse(block.address, bytes);
     return block;
+  }
+
+  /** A block for the library's own use, which counts as no buffer. Null if there is no room. */
+  public @Nullable Block tryTakeSpare(long bytes) {
+    try {
+      Block block = take(bytes, null);
+      count(block, -1);
+      return block;
+    } catch (GpuException e) {
+      if (e.isOutOfMemory()) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  public void giveSpare(Block block, Fence fence) {
+    count(block, 1);
+    give(block, fence, false);
   }
 
   /**
@@ -141,35 +177,31 @@ public final class Pool {
    * @param mayCall whether this thread may free memory, if the device is idle
    */
   void give(Block block, Fence fence, boolean mayCall) {
-    setSize(block, -1);
-    if (block.capacity > limit || block.capacity != capacityFor(block.capacity)) {
-      dispose(List.of(block), mayCall);
-      return;
-    }
-    List<Block> surplus;
-    synchronized (this) {
-      block.fence = fence;
-      Deque<Block> shelf = shelves.computeIfAbsent(block.capacity, unused -> new ArrayDeque<>());
-      if (fence == Fence.NONE) {
-        shelf.addFirst(block);
-      } else {
-        shelf.addLast(block);
-      }
-      shelved += block.capacity;
-      surplus = unshelveBeyond(limit);
-    }
-    dispose(surplus, mayCall);
+    device.driver.noteUse(block.address, -1);
+    boolean keep = block.capacity <= limit && block.capacity == capacityFor(block.capacity);
+    dispose(shelve(block, fence, keep), mayCall);
   }
 
-  /** Takes back a block that must not be reused. */
-  void discard(Block block) {
-    setSize(block, -1);
-    dispose(List.of(block), false);
+  /** Returns the blocks that have to go. */
+  private synchronized List<Block> shelve(Block block, Fence fence, boolean keep) {
+    count(block, -1);
+    block.fence = fence;
+    if (!keep) {
+      return List.of(block);
+    }
+    Deque<Block> shelf = shelves.computeIfAbsent(block.capacity, unused -> new ArrayDeque<>());
+    if (fence == Fence.NONE) {
+      shelf.addFirst(block);
+    } else {
+      shelf.addLast(block);
+    }
+    shelved += block.capacity;
+    return shelved <= limit ? List.of() : unshelveBeyond(limit);
   }
 
-  private void setSize(Block block, long bytes) {
-    block.size = bytes;
-    device.driver.noteUse(block.address, bytes);
+  private synchronized void count(Block block, int buffers) {
+    bytesInUse += buffers * block.size;
+    buffersInUse += buffers;
   }
 
   private long capacityFor(long bytes) {
@@ -179,20 +211,26 @@ public final class Pool {
     return bytes > limit ? bytes : Math.max(step, (bytes + step - 1) & -step);
   }
 
-  private Block allocate(long capacity) {
-    if (disposal.deviceBytes() > device.driver.facts().totalMemory() / BACKLOG_FRACTION) {
-      disposal.flush();
+  private Block allocate(long capacity, long bytes) {
+    if (frees.deviceBytes() > device.driver.facts().totalMemory() / BACKLOG_FRACTION) {
+      frees.flush();
     }
-    long address = device.driver.allocate(capacity);
-    if (address == 0) {
-      throw new GpuException("The runtime gave no memory.", DeviceMemory.OUT_OF_MEMORY);
-    }
-    Block block = new Block(address, capacity);
-    blocks.put(address, block);
+    Block block = new Block(checkGiven(device.driver.allocate(capacity)), capacity);
+    blocks.put(block.address, block);
+    block.size = bytes;
+    count(block, 1);
     return block;
   }
 
-  private synchronized @Nullable Block unshelveReady(long capacity, @Nullable WorkQueue home) {
+  static long checkGiven(long address) {
+    if (address == 0) {
+      throw new GpuException("The runtime gave no memory.", OUT_OF_MEMORY);
+    }
+    return address;
+  }
+
+  private synchronized @Nullable Block unshelveReady(
+      long capacity, long bytes, @Nullable Timeline home) {
     Deque<Block> shelf = shelves.get(capacity);
     if (shelf == null || shelf.isEmpty()) {
       return null;
@@ -206,7 +244,11 @@ public final class Pool {
         shelf.addLast(next);
       }
     }
-    shelved -= found == null ? 0 : capacity;
+    if (found != null) {
+      shelved -= capacity;
+      found.size = bytes;
+      count(found, 1);
+    }
     return found;
   }
 
@@ -244,13 +286,14 @@ public final class Pool {
 
   private void dispose(List<Block> surplus, boolean mayCall) {
     if (!surplus.isEmpty()) {
-      surplus.forEach(block -> disposal.add(block.capacity, 0, () -> free(block)));
-      disposal.emptySoon(mayCall);
+      surplus.forEach(block -> frees.add(block.capacity, 0, block.fence, () -> free(block)));
+      frees.emptySoon(mayCall);
     }
   }
 
   private void free(Block block) {
     blocks.remove(block.address);
+    block.slot.discard();
     device.driver.free(block.address);
   }
 }

@@ -1,52 +1,193 @@
 package dev.rocmloader.hip.internal.memory;
 
-import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.stream.Lifetime;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.stream.OpenDevice;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Locale;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A range of memory that a device can address.
- *
- * @param address for kernels
- * @param copyAddress for copies; it differs from the address only for registered memory
- * @param views null unless the host can address the memory too
- * @param close what closing it does, which for a part of something else is nothing
- */
-public record Region(
-    Lifetime lifetime,
-    long address,
-    long copyAddress,
-    long size,
-    @Nullable Views views,
-    Runnable close) {
+/** A range of memory that a device can address: a buffer, or a view of one. */
+public final class Region {
   /** Makes a buffer over part of host memory. */
   public interface Views {
     ByteBuffer of(long offset, int size);
   }
 
-  /** Device memory that ends with its owner. */
-  public static Region within(Lifetime owner, long address, long size) {
-    return new Region(owner, address, address, size, null, () -> {});
+  /** For kernels. */
+  public final long address;
+
+  /** For copies. It differs from the address only for registered memory. */
+  public final long copyAddress;
+
+  public final long size;
+
+  final Allocation allocation;
+  final boolean ordered;
+
+  /** That of the allocation, unless this is a wrapper, which can be closed before that. */
+  final Lifetime lifetime;
+
+  /** Null unless the host can address the memory too. */
+  private final @Nullable Views views;
+
+  private final Runnable close;
+
+  private Region(
+      Region whole, long offset, long size, boolean ordered, Lifetime lifetime, Runnable close) {
+    Views all = whole.views;
+    allocation = whole.allocation;
+    address = whole.address + offset;
+    copyAddress = whole.copyAddress + offset;
+    views = all == null ? null : (start, length) -> all.of(offset + start, length);
+    this.size = size;
+    this.ordered = ordered;
+    this.lifetime = lifetime;
+    this.close = close;
+  }
+
+  Region(Allocation allocation, long copyAddress, @Nullable Views views, Runnable close) {
+    this.allocation = allocation;
+    this.copyAddress = copyAddress;
+    this.views = views;
+    this.close = close;
+    address = allocation.address;
+    size = allocation.size;
+    lifetime = allocation.lifetime;
+    ordered = true;
+  }
+
+  /** All of some device memory that ends with its owner. */
+  public static Region of(Allocation allocation) {
+    return new Region(allocation, allocation.address, null, () -> {});
+  }
+
+  public OpenDevice device() {
+    return lifetime.device;
+  }
+
+  public boolean isClosed() {
+    return lifetime.isClosed() || allocation.lifetime.isClosed();
+  }
+
+  public void checkOpen() {
+    lifetime.checkOpen();
+    allocation.lifetime.checkOpen();
+  }
+
+  public boolean isOnHost() {
+    return views != null;
+  }
+
+  /** For a view, it does nothing. */
+  public void close() {
+    close.run();
   }
 
   public Region slice(long offset, long bytes) {
-    lifetime.checkOpen();
+    checkOpen();
     if (offset < 0 || bytes < 0 || bytes > size - offset) {
       throw new IndexOutOfBoundsException(
           "Cannot take " + bytes + " bytes at offset " + offset + " of " + this + ".");
     }
-    Views whole = views;
-    Views part = whole == null ? null : (start, length) -> whole.of(offset + start, length);
-    return new Region(lifetime, address + offset, copyAddress + offset, bytes, part, () -> {});
+    return new Region(this, offset, bytes, ordered, lifetime, () -> {});
+  }
+
+  /** Its work follows none, so the initial contents have to be there already. */
+  public Region unordered() {
+    checkOpen();
+    allocation.settle();
+    return new Region(this, 0, size, false, lifetime, () -> {});
+  }
+
+  /** A view with a close of its own, which waits for the device and frees nothing. */
+  Region wrapper(long offset, long bytes) {
+    Lifetime own = new Lifetime(device(), "buffer", () -> {});
+    return new Region(this, offset, bytes, true, own, () -> closeWrapper(own));
+  }
+
+  private void closeWrapper(Lifetime own) {
+    if (own.markClosed()) {
+      allocation.releaseAfterUse(own, true);
+    }
+  }
+
+  /** Returns the address for memory of the device, where any later work may find it. */
+  public long publish() {
+    checkOpen();
+    allocation.lifetime.pin();
+    allocation.settle();
+    return address;
+  }
+
+  /** Returns the address for another library. */
+  public long expose() {
+    publish();
+    device().timelines.involveDefaultStream();
+    return address;
+  }
+
+  /** As {@link #expose}, for a call that is ordered behind the initial contents on the device. */
+  public void exposeInOrder() {
+    checkOpen();
+    allocation.lifetime.expose();
+  }
+
+  /** Keeps the memory from being reused, even after a close, until the result is run. */
+  public Runnable hold() {
+    checkOpen();
+    allocation.lifetime.acquire();
+    return () -> allocation.lifetime.release();
+  }
+
+  /** What all the views of the same memory have in common. */
+  public Object identity() {
+    return allocation.log;
+  }
+
+  /** Whether it has yet to get its zeros or its upload. */
+  public boolean isNew() {
+    return allocation.initial.arePending();
+  }
+
+  /** Whether all work on its memory has ended. It does not wait. */
+  public boolean isIdle() {
+    return Allocation.fenceOf(allocation.log.lastUses()).probe();
+  }
+
+  boolean isWhole() {
+    return size == allocation.size;
+  }
+
+  /** The buffers that uploaded records in this range point to, by offset. */
+  public Map<Long, Region> pointers() {
+    if (!allocation.hasPointers()) {
+      return Map.of();
+    }
+    Map<Long, Region> found = new HashMap<>();
+    allocation.pointers(address, size).forEach((at, target) -> found.put(at - address, target));
+    return found;
+  }
+
+  /** Notes that a part has been overwritten. */
+  public void forgetPointers(long offset, long bytes) {
+    if (allocation.hasPointers()) {
+      allocation.pointers(address + offset, bytes).clear();
+    }
+  }
+
+  public boolean mayHavePointers() {
+    return allocation.hasPointers();
+  }
+
+  public void notePointer(long offset, Region target) {
+    allocation.pointers(address, size).put(address + offset, target);
   }
 
   public ByteBuffer view() {
-    lifetime.checkOpen();
+    checkOpen();
     if (size > Integer.MAX_VALUE - 8) {
       throw new IllegalStateException(this + " is too large for a ByteBuffer. Take slices of it.");
     }
@@ -62,76 +203,17 @@ public record Region(
     return (int) (size / elementSize);
   }
 
-  public void copyFrom(Region source, WorkQueue queue) {
-    checkFits(source.size);
-    if (queue.device != source.lifetime.device) {
-      checkQueue(queue);
-    }
-    if (source.lifetime == lifetime && Math.abs(source.address - address) < source.size) {
-      throw new IllegalArgumentException("The source and the target of a copy overlap.");
-    }
-    Span span = Span.copy(queue.device.ordinal(), "buffers", source.size);
-    queue.submit(
-        stream -> {
-          if (source.size > 0) {
-            queue.device.driver.copy(copyAddress, source.copyAddress, source.size, stream);
-          }
-        },
-        lifetime,
-        source.lifetime);
-    span.end();
-  }
-
-  /** Enqueues a fill with a value that is 1, 2 or 4 bytes wide. */
-  public void fill(int width, int value, WorkQueue queue) {
-    checkQueue(queue);
-    if (((size | address) & (width - 1)) != 0) {
-      throw new IllegalArgumentException(
-          String.format(
-              Locale.ROOT,
-              "A fill of %d bits needs a size and an offset that are multiples of %d; got %s at an"
-                  + " offset of %d modulo that.",
-              8 * width,
-              width,
-              this,
-              address % width));
-    }
-    // As submit, which would allocate for each fill whenever it is not inlined.
-    queue.enter();
-    try {
-      if (queue.isRecording()) {
-        queue.submit(stream -> fillNow(width, value, stream), lifetime);
-      } else {
-        lifetime.use(queue);
-        fillNow(width, value, queue.handle);
-      }
-    } finally {
-      queue.exit();
-    }
-  }
-
-  private void fillNow(int width, int value, long stream) {
-    if (size > 0) {
-      long count = size >> Integer.numberOfTrailingZeros(width);
-      lifetime.device.driver.fill(address, width, value, count, stream);
-    }
-  }
-
-  void checkFits(long bytes) {
+  public void checkFits(long bytes) {
     if (bytes > size) {
       throw new IndexOutOfBoundsException(
           "A copy of " + bytes + " bytes does not fit " + this + ".");
     }
   }
 
-  void checkQueue(WorkQueue queue) {
-    queue.checkSameDevice(lifetime.device, "buffer");
-  }
-
   /** By the name that the user knows it under. */
   @Override
   public String toString() {
     String kind = views == null ? "DeviceBuffer" : "HostBuffer";
-    return kind + "[" + size + " bytes, device " + lifetime.device.ordinal() + "]";
+    return kind + "[" + size + " bytes, device " + device().ordinal() + "]";
   }
 }

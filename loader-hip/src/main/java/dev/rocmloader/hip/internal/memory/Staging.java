@@ -1,24 +1,26 @@
 package dev.rocmloader.hip.internal.memory;
 
 import dev.rocmloader.hip.internal.driver.Driver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A device's pinned memory, through which Java memory is copied. The driver thus never sees memory
- * that the collector can move or an arena can free. It grows by chunks, up to 112 MiB in all.
+ * that the collector can move or an arena can free. It grows by chunks, up to a limit.
  */
-final class Staging {
+public final class Staging {
   /** Large enough for DMA at full rate; small enough that copying one does not hold up a GC. */
-  static final int CHUNK = 2 << 20;
+  public static final int CHUNK = 2 << 20;
 
   private static final int RESERVED = 8;
 
   /** Part of a chunk, or all of it. */
-  final class Piece {
-    final Chunk chunk;
-    final int start;
+  public final class Piece {
+    public final Chunk chunk;
+    public final int start;
 
     private final Shelf shelf;
 
@@ -28,8 +30,12 @@ final class Staging {
       this.shelf = shelf;
     }
 
+    public long address() {
+      return chunk.address + start;
+    }
+
     /** No DMA may be using it. */
-    void giveBack() {
+    public void giveBack() {
       shelf.push(this);
       if (shelf == reserve) {
         reserved.release();
@@ -38,25 +44,34 @@ final class Staging {
   }
 
   private final Driver driver;
-  private final Shelf[] shelves = {
-    new Shelf(512, 4),
-    new Shelf(4 << 10, 4),
-    new Shelf(32 << 10, 4),
-    new Shelf(256 << 10, 4),
-    new Shelf(CHUNK, 32)
-  };
+  private final List<Shelf> shelves = new ArrayList<>();
 
   /** Only for streams with nothing ahead, so that a busy one cannot starve the others. */
   private final Shelf reserve = new Shelf(CHUNK, RESERVED);
 
   private final Semaphore reserved = new Semaphore(RESERVED);
 
-  Staging(Driver driver) {
+  private Staging(Driver driver) {
     this.driver = driver;
+    for (int size = 512; size <= 256 << 10; size *= 8) {
+      shelves.add(new Shelf(size, 4));
+    }
+  }
+
+  /** Up to 112 MiB, with the reserve. */
+  static Staging forCopies(Driver driver) {
+    Staging staging = new Staging(driver);
+    staging.shelves.add(staging.new Shelf(CHUNK, 32));
+    return staging;
+  }
+
+  /** Up to 32 MiB, in pieces of at most 256 KiB. */
+  static Staging forSmallUploads(Driver driver) {
+    return new Staging(driver);
   }
 
   /** Null if all that are large enough are in use. */
-  @Nullable Piece tryTake(int bytes) {
+  public @Nullable Piece tryTake(long bytes) {
     for (Shelf shelf : shelves) {
       Piece piece = shelf.size >= bytes ? shelf.take() : null;
       if (piece != null) {
@@ -67,7 +82,7 @@ final class Staging {
   }
 
   /** Waits for a chunk. The caller must hold no other, and its stream must have caught up. */
-  Piece takeReserved() {
+  public Piece takeReserved() {
     reserved.acquireUninterruptibly();
     try {
       Piece piece = reserve.pop();

@@ -1,4 +1,4 @@
-/** Allocating, filling and copying. */
+/** Allocating and pooling memory, and the order of the work that uses it. */
 @NullMarked
 package dev.rocmloader.hip.internal.memory;
 

@@ -19,6 +19,7 @@ public interface CudaApi {
   int CUDA_ERROR_NOT_FOUND = 500;
   int CUDA_ERROR_NOT_READY = 600;
   int CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704;
+  int CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906;
   int CU_MEMORYTYPE_UNIFIED = 4;
   int CU_MEMHOSTALLOC_PORTABLE = 1;
   int CU_MEMHOSTALLOC_DEVICEMAP = 2;
@@ -88,8 +89,6 @@ public interface CudaApi {
 
   void cuCtxSetCurrent(@Pointer long context) throws GpuException;
 
-  void cuCtxSynchronize() throws GpuException;
-
   int cuDeviceCanAccessPeer(int device, int peer) throws GpuException;
 
   int cuCtxEnablePeerAccess(@Pointer long peer, int flags);
@@ -134,9 +133,6 @@ public interface CudaApi {
 
   void cuMemsetD32Async(long target, int value, long count, @Pointer long stream)
       throws GpuException;
-
-  @Pointer
-  long cuStreamCreate(int flags) throws GpuException;
 
   @Pointer
   long cuStreamCreateWithPriority(int flags, int priority) throws GpuException;
@@ -219,6 +215,10 @@ public interface CudaApi {
       @Pointer long stream,
       @Pointer long parameters)
       throws GpuException;
+
+  int cuThreadExchangeStreamCaptureMode(int[] mode);
+
+  int cuStreamIsCapturing(@Pointer long stream, @Pointer long status);
 
   void cuStreamBeginCapture_v2(@Pointer long stream, int mode) throws GpuException;
 

@@ -3,10 +3,12 @@ package dev.rocmloader.hip.internal.nvidia;
 import dev.rocmloader.core.internal.ffi.Binding;
 import dev.rocmloader.core.internal.ffi.CurrentDevice;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.core.internal.ffi.Scratch;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.shim.Holds;
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.StreamPriority;
 import dev.rocmloader.hip.internal.driver.Box;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.Driver;
@@ -21,6 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class CudaDriver implements Driver {
   private final CudaLibrary library;
   private final CudaApi cuda;
+
+  /** For the calls that only enqueue. They harm no capture, so they skip what guards one. */
+  private final CudaApi enqueue;
+
+  /** Where a call may write what nobody reads. */
+  private final ByteBuffer ignored = ByteBuffer.allocateDirect(Integer.BYTES);
+
+  private final long ignoredAddress = LocalProcess.get().addressOf(ignored);
   private final DeviceFacts facts;
   private final Mailbox mailbox;
   private final Holds holds;
@@ -40,7 +50,10 @@ final class CudaDriver implements Driver {
     long get = binding.address("cuCtxGetCurrent");
     long set = binding.address("cuCtxSetCurrent");
     CurrentDevice current = new CurrentDevice(get, set, context, true);
-    cuda = binding.on(current, this::failure, Driver::checkNotInCallback);
+    long exchange = binding.address("cuThreadExchangeStreamCaptureMode");
+    CurrentDevice sparing = CurrentDevice.sparingCaptures(current, exchange);
+    cuda = binding.on(sparing, this::failure, Driver::checkNotInCallback);
+    enqueue = binding.on(current, this::failure, Driver::checkNotInCallback);
   }
 
   @Override
@@ -56,11 +69,6 @@ final class CudaDriver implements Driver {
   @Override
   public @Nullable FaultLog faultLog() {
     return null;
-  }
-
-  @Override
-  public void synchronize() {
-    cuda.cuCtxSynchronize();
   }
 
   @Override
@@ -160,12 +168,12 @@ final class CudaDriver implements Driver {
 
   @Override
   public void copy(long target, long source, long bytes, long stream) {
-    cuda.cuMemcpyAsync(target, source, bytes, stream);
+    enqueue.cuMemcpyAsync(target, source, bytes, stream);
   }
 
   @Override
   public void copyToDevice(long target, long source, long bytes, long stream) {
-    cuda.cuMemcpyHtoDAsync_v2(target, source, bytes, stream);
+    enqueue.cuMemcpyHtoDAsync_v2(target, source, bytes, stream);
   }
 
   @Override
@@ -176,28 +184,28 @@ final class CudaDriver implements Driver {
   @Override
   public void fill(long address, int width, int value, long count, long stream) {
     switch (width) {
-      case 1 -> cuda.cuMemsetD8Async(address, value, count, stream);
-      case 2 -> cuda.cuMemsetD16Async(address, value, count, stream);
-      default -> cuda.cuMemsetD32Async(address, value, count, stream);
+      case 1 -> enqueue.cuMemsetD8Async(address, value, count, stream);
+      case 2 -> enqueue.cuMemsetD16Async(address, value, count, stream);
+      default -> enqueue.cuMemsetD32Async(address, value, count, stream);
     }
   }
 
   @Override
-  public long createStream(boolean blocking) {
-    return cuda.cuStreamCreate(blocking ? 0 : CudaApi.CU_STREAM_NON_BLOCKING);
-  }
-
-  @Override
-  public long createSideStream() {
-    return cuda.cuStreamCreateWithPriority(CudaApi.CU_STREAM_NON_BLOCKING, -1);
-  }
-
-  @Override
-  public long createStreamWithPriority(boolean highest) {
+  public long createStream(boolean blocking, StreamPriority priority) {
     int[] least = new int[1];
     int[] greatest = new int[1];
-    cuda.cuCtxGetStreamPriorityRange(least, greatest);
-    return cuda.cuStreamCreateWithPriority(0, highest ? greatest[0] : least[0]);
+    if (priority != StreamPriority.NORMAL) {
+      cuda.cuCtxGetStreamPriorityRange(least, greatest);
+    }
+    return cuda.cuStreamCreateWithPriority(
+        blocking ? 0 : CudaApi.CU_STREAM_NON_BLOCKING,
+        priority == StreamPriority.HIGH ? greatest[0] : least[0]);
+  }
+
+  /** Many threads get a sixth fewer small requests through blocking streams. */
+  @Override
+  public boolean prefersNonBlockingStreams() {
+    return true;
   }
 
   @Override
@@ -244,7 +252,7 @@ final class CudaDriver implements Driver {
 
   @Override
   public void recordEvent(long event, long stream) {
-    cuda.cuEventRecord(event, stream);
+    enqueue.cuEventRecord(event, stream);
   }
 
   @Override
@@ -289,7 +297,7 @@ final class CudaDriver implements Driver {
           stream,
           parameters);
     } else {
-      cuda.cuLaunchKernel(
+      enqueue.cuLaunchKernel(
           function,
           g.gridX(),
           g.gridY(),
@@ -313,6 +321,18 @@ final class CudaDriver implements Driver {
   @Override
   public boolean capturesLaunches() {
     return library.binding.has("cuStreamGetCaptureInfo_v3"); // From CUDA 12.3.
+  }
+
+  @Override
+  public boolean isCaptured(long stream) {
+    if (stream == 0) {
+      return enqueue.cuStreamIsCapturing(0, ignoredAddress)
+          == CudaApi.CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+    }
+    try (Scratch status = Scratch.of(Integer.BYTES)) {
+      return enqueue.cuStreamIsCapturing(stream, status.address()) == 0
+          && status.bytes().getInt(0) != 0;
+    }
   }
 
   @Override

@@ -1,64 +1,92 @@
 package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.hip.internal.events.Span;
+import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.timeline.Deadline;
+import dev.rocmloader.hip.internal.timeline.Marker;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** A native event, or inside a capture a mark of the {@link Recording}. */
+/** A native event, or inside a capture a mark of that. */
 public final class Event {
   private final OpenDevice device;
   private final Lifetime lifetime;
 
   /** A wait is for the record that it found, so a new one then takes another native event. */
-  private final List<NativeEvent> slots = new ArrayList<>();
+  private final List<NativeEvent> slots = new CopyOnWriteArrayList<>();
 
   private volatile NativeEvent current;
   private volatile boolean recorded;
-  private volatile boolean exposed;
   private long waits;
 
   /** Where it was last recorded, if that was inside a capture. */
-  private volatile Recording.@Nullable Mark mark;
+  private volatile Capture.@Nullable Mark mark;
 
   public Event(OpenDevice device) {
+    this(device, true);
+  }
+
+  private Event(OpenDevice device, boolean forTheUser) {
     this.device = device;
     current = new NativeEvent(device);
     slots.add(current);
-    lifetime = new Lifetime(device, "event", this::destroy);
+    List<NativeEvent> all = slots;
+    Runnable destroy = () -> all.forEach(NativeEvent::destroy);
+    lifetime =
+        forTheUser
+            ? Lifetime.collectable(device, "event", destroy, () -> Workers.FEW.execute(destroy))
+            : new Lifetime(device, "event", destroy);
   }
 
-  public void recordOn(WorkQueue queue) {
-    queue.checkSameDevice(device, "event");
-    List<Lifetime> earlierStreams = List.of();
-    queue.enter();
+  /** Makes a stream's later work wait for the work that another has so far. */
+  public static void order(DeviceStream first, DeviceStream then) {
+    Event event = new Event(first.device, false);
     try {
-      Recording recording = queue.recording;
-      lifetime.use(queue);
-      if (recording == null) {
-        NativeEvent slot = current;
-        earlierStreams = (slot.waits.hasPending() ? vacant() : slot).recordOn(queue);
-      }
-      if (recording != null || !recorded) {
-        mark = recording == null ? null : recording.mark(queue);
-        recorded = recording == null;
-      }
+      event.recordOn(first);
+      event.holdBack(then);
     } finally {
-      queue.exit();
+      event.close();
     }
-    earlierStreams.forEach(Lifetime::release);
+  }
+
+  public void recordOn(DeviceStream stream) {
+    stream.checkSameDevice(device, "event");
+    lifetime.acquire();
+    try {
+      List<Lifetime> earlierStreams = List.of();
+      stream.enterForEvent();
+      try {
+        Capture capture = stream.capture();
+        if (capture == null) {
+          NativeEvent slot = current;
+          earlierStreams = (slot.waits.hasPending() ? vacant() : slot).recordOn(stream);
+        }
+        if (capture != null || !recorded) {
+          mark = capture == null ? null : capture.mark(stream);
+          recorded = capture == null;
+        }
+      } finally {
+        stream.exit();
+      }
+      earlierStreams.forEach(Lifetime::release);
+    } finally {
+      lifetime.release();
+    }
   }
 
   /** Returns the native event, which then stays the same one, whoever records it. */
-  public synchronized long expose() {
-    lifetime.checkOpen();
-    exposed = true;
-    return current.handle;
+  public long expose() {
+    lifetime.expose();
+    synchronized (this) {
+      current.exposed = true;
+      return current.handle;
+    }
   }
 
   private synchronized NativeEvent vacant() {
-    if (exposed) {
+    if (current.exposed) {
       return current;
     }
     NativeEvent slot =
@@ -71,25 +99,33 @@ public final class Event {
     return slot;
   }
 
-  /** Makes a stream wait. If the event is a mark, the stream joins its recording. */
-  public void holdBack(WorkQueue queue) {
-    queue.enter();
+  /** Makes a stream wait. If the event is a mark, the stream joins its capture. */
+  public void holdBack(DeviceStream stream) {
+    lifetime.acquire();
     try {
-      lifetime.use(queue);
-      Recording own = queue.recording;
-      Recording.Mark place = mark;
-      if (place == null && own == null) {
-        current.holdBack(queue);
-      } else if (place == null
-          || !place.recording().isOwnThread()
-          || (own != null && own != place.recording())) {
-        throw new IllegalStateException(
-            "A wait cannot cross the edge of a capture. Record the event in the same one.");
-      } else {
-        place.recording().await(queue, place);
+      stream.enterForEvent();
+      try {
+        holdBackEntered(stream);
+      } finally {
+        stream.exit();
       }
     } finally {
-      queue.exit();
+      lifetime.release();
+    }
+  }
+
+  private void holdBackEntered(DeviceStream stream) {
+    Capture own = stream.capture();
+    Capture.Mark place = mark;
+    if (place == null && own == null) {
+      current.holdBack(stream);
+    } else if (place == null
+        || !place.capture().isOwnThread()
+        || (own != null && own != place.capture())) {
+      throw new IllegalStateException(
+          "A wait cannot cross the edge of a capture. Record the event in the same one.");
+    } else {
+      place.holdBack(stream);
     }
   }
 
@@ -98,13 +134,13 @@ public final class Event {
   }
 
   public void synchronize() {
-    await(Patience.ENDLESS);
+    await(Deadline.NEVER);
   }
 
-  public boolean await(Patience patience) {
+  public boolean await(Deadline deadline) {
     long known = device.faults.known();
     Span span = Span.waiting(device.ordinal(), "event");
-    boolean done = lifetime.call(() -> current.isDone() || park(patience));
+    boolean done = lifetime.call(() -> current.isDone() || park(deadline));
     span.end();
     if (done) {
       device.faults.throwAnySince(known);
@@ -112,20 +148,19 @@ public final class Event {
     return done;
   }
 
-  private boolean park(Patience patience) {
+  private boolean park(Deadline deadline) {
     NativeEvent slot;
-    Milestone milestone;
+    Marker marker;
     synchronized (this) {
       slot = current;
       lifetime.retain();
-      milestone = new Milestone(slot.handle, ++waits, lifetime::release);
-      slot.waits.add(milestone);
+      marker = slot.waits.add(slot.handle, ++waits, lifetime::release);
     }
-    try {
-      return slot.waits.await(milestone, milestone.born, patience);
-    } finally {
-      milestone.abandoned = true;
+    boolean done = slot.waits.awaitOwn(marker, deadline);
+    if (done) {
+      slot.isDone(); // To tell its stream.
     }
+    return done;
   }
 
   public Duration elapsedSince(Event start) {
@@ -134,7 +169,7 @@ public final class Event {
     }
     start.synchronize();
     synchronize();
-    if (!(start.recorded || start.exposed) || !(recorded || exposed)) {
+    if (!start.mayHaveATime() || !mayHaveATime()) {
       throw new IllegalStateException("Both events must have been recorded, outside a capture.");
     }
     float millis =
@@ -145,20 +180,24 @@ public final class Event {
     return Duration.ofNanos(Math.round(millis * 1e6));
   }
 
+  private boolean mayHaveATime() {
+    return recorded || current.exposed;
+  }
+
   /** Counts the device as hung until this event is reached. It must not be closed afterwards. */
   public void giveUp() {
-    device.stuckUntil(this::isReached);
+    lifetime.pin();
+    device.state.hungUntil(this::isReached);
   }
 
   public void close() {
-    if (lifetime.markClosed() && !device.isStuck()) {
-      lifetime.awaitCallsInProgress();
+    if (!lifetime.markClosed()) {
+      return;
+    } else if (device.state.isHung()) {
+      lifetime.leak();
+    } else {
       lifetime.release();
     }
-  }
-
-  private void destroy() {
-    slots.forEach(NativeEvent::destroy);
   }
 
   private boolean isReached() {

@@ -2,28 +2,35 @@ package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.rocmloader.hip.internal.timeline.Fence;
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The lifetime of something native, safe against a close that races with its use.
  *
- * <p>Work is enqueued under its stream's lock, notes its position there, and reads the closed flag,
- * so launches share no counter. A close sets the flag, passes through those locks and waits for
- * that work. All other uses hold a reference, and the last one out runs the action that destroys
- * it.
+ * <p>Work is enqueued under its stream's lock, and only reads the closed flag there, so launches
+ * share no counter. A close sets the flag, and then waits for the streams that may have work with
+ * it, which takes their locks. All other uses hold a reference, and the last one out destroys it.
  */
 public final class Lifetime {
+  private static final AtomicIntegerFieldUpdater<Lifetime> REFERENCES =
+      AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "references");
+  private static final AtomicIntegerFieldUpdater<Lifetime> CLOSED =
+      AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "closed");
+
   public final OpenDevice device;
 
   private final String name;
   private final Runnable destroy;
-  private final AtomicInteger references = new AtomicInteger(1);
-  private final Uses uses = new Uses();
-  private volatile boolean closed;
-  private volatile boolean exposed;
-  private volatile boolean waitFailed;
+  private volatile int references = 1;
+  private volatile int closed;
+  private volatile boolean pinned;
+
+  /** Set before the lifetime is shared. */
+  private Leaks.@Nullable Slot slot;
 
   public Lifetime(OpenDevice device, String name, Runnable destroy) {
     this.device = device;
@@ -31,73 +38,103 @@ public final class Lifetime {
     this.destroy = destroy;
   }
 
+  /**
+   * A lifetime that also ends, once the device is idle, if it becomes unreachable. Its action must
+   * therefore not refer to what holds it.
+   */
+  public static Lifetime collectable(OpenDevice device, String name, Runnable destroy) {
+    return collectable(
+        device,
+        name,
+        destroy,
+        () -> {
+          device.frees.add(0, 0, Fence.NONE, destroy);
+          device.frees.emptySoon(false);
+        });
+  }
+
+  /** The same, with an action for that case which does not wait. */
+  public static Lifetime collectable(
+      OpenDevice device, String name, Runnable destroy, Runnable ifDropped) {
+    Leaks.Slot slot = new Leaks.Slot(name);
+    Lifetime lifetime =
+        new Lifetime(
+            device,
+            name,
+            () -> {
+              slot.discard();
+              destroy.run();
+            });
+    slot.watch(
+        lifetime,
+        () -> {
+          slot.discard();
+          ifDropped.run();
+        });
+    return lifetime.watchedBy(slot);
+  }
+
+  public Lifetime watchedBy(Leaks.Slot watcher) {
+    slot = watcher;
+    return this;
+  }
+
   public void checkOpen() {
-    if (closed) {
+    if (isClosed()) {
       throw new IllegalStateException("The " + name + " is closed.");
     }
   }
 
   public boolean isClosed() {
-    return closed;
+    return closed != 0;
   }
 
-  /** Notes that the address is known outside the library, so that any work may use it. */
-  public void expose() {
-    if (!exposed) {
-      exposed = true; // Before the check: a close then either is seen here, or sees this.
+  /** Notes that any work may know its address or handle, and that only a close may end it. */
+  public void pin() {
+    if (!pinned) {
+      acquire(); // The slot may otherwise have gone to the next buffer.
+      try {
+        if (slot != null) {
+          slot.pin();
+        }
+        pinned = true; // Before the check: a close then either is seen here, or sees this.
+      } finally {
+        release();
+      }
     }
     checkOpen();
   }
 
-  /** Checks a use by a stream whose lock the caller holds. */
-  public void use(WorkQueue queue) {
-    if (!tryUse(queue)) {
-      checkOpen();
-    }
+  /** Pins it for another library, which may work on the default stream. */
+  public void expose() {
+    pin();
+    device.timelines.involveDefaultStream();
   }
 
-  /** As {@link #use}, but returns false if this is closed. */
-  public boolean tryUse(WorkQueue queue) {
-    uses.note(queue); // Before the check, as in expose.
-    return !closed;
-  }
-
-  /** Whether any work may have been given it. */
-  public boolean wasUsed() {
-    return exposed || !uses.isEmpty();
-  }
-
-  /** Whether the close could not make sure that its work has ended. */
-  public boolean waitFailed() {
-    return waitFailed;
-  }
-
-  /** After {@link #markClosed}: lets the calls that have got past the check finish. */
-  void awaitCallsInProgress() {
-    uses.unfinished();
-  }
-
-  /** Whether no work but that of one stream can have used it. */
-  public boolean stayedOn(WorkQueue queue) {
-    return !exposed && uses.isOnlyOn(queue);
+  public boolean isPinned() {
+    return pinned;
   }
 
   public void acquire() {
     int count;
     do {
-      count = references.get();
+      count = references;
       checkOpen(); // The count falls to 0 only after the flag is set.
-    } while (!references.compareAndSet(count, count + 1));
+    } while (!REFERENCES.compareAndSet(this, count, count + 1));
   }
 
   /** Adds a reference to one that the caller holds, even after the close. */
   void retain() {
-    references.incrementAndGet();
+    REFERENCES.incrementAndGet(this);
   }
 
   public void release() {
-    if (references.decrementAndGet() == 0) {
-      destroy.run();
+    try {
+      if (REFERENCES.decrementAndGet(this) == 0) {
+        destroy.run();
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -112,60 +149,36 @@ public final class Lifetime {
   }
 
   /** Returns true for the one caller that must go on to {@link #release}. */
-  synchronized boolean markClosed() {
-    if (closed) {
+  public boolean markClosed() {
+    if (isClosed()) {
       return false;
     }
     Driver.checkNotInCallback();
-    closed = true;
-    return true;
+    return CLOSED.compareAndSet(this, 0, 1);
   }
 
   /** Closes something that any work of the device may be using. */
   public void closeWhenIdle() {
     if (markClosed()) {
-      releaseAfterWaiting(true);
+      releaseAfter(Fence.NONE, device.timelines::drain);
     }
   }
 
-  /** Closes after the work that was given it; once it is exposed, after all the device's. */
-  public void closeAfterUse() {
-    if (markClosed()) {
-      releaseAfterWaiting(exposed);
-    }
-  }
-
-  /** Closes without a wait if it has stayed on a stream, whose work may then still use it. */
-  public void closeInOrder(WorkQueue home) {
-    if (!markClosed()) {
-      return;
-    }
-    if (stayedOn(home)) {
-      release();
-    } else {
-      releaseAfterWaiting(exposed);
-    }
-  }
-
-  /** A hung kernel in the way leaks it. A failed wait does not, as a fault has ended the work. */
-  private void releaseAfterWaiting(boolean wholeDevice) {
+  /**
+   * After {@link #markClosed}: releases it after some work and a further wait. A hung kernel in the
+   * way leaks it. A failed wait does not, so its action must itself spare memory that is in use.
+   */
+  public void releaseAfter(Fence work, Runnable wait) {
     try {
-      if (device.isStuck()) {
-        return;
-      }
-      Fence work = uses.unfinished();
-      if (work.isStuck()) {
+      if (device.state.isHung() || work.isHung()) {
+        leak();
         return;
       }
       Span span = Span.waiting(device.ordinal(), name);
       work.await();
-      uses.finishCallbacks();
-      if (wholeDevice) {
-        device.drain();
-      }
+      wait.run();
       span.end();
     } catch (RuntimeException | Error e) {
-      waitFailed = true;
       try {
         release();
       } catch (RuntimeException alsoFailed) {
@@ -174,5 +187,12 @@ public final class Lifetime {
       throw e;
     }
     release();
+  }
+
+  /** In place of the release of a close. */
+  void leak() {
+    if (slot != null) {
+      slot.discard();
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** The order of a device's work, the waits for it, and the lifetime of what it uses. */
+/** A device in use: its streams and events, and the lifetime of what they work on. */
 @NullMarked
 package dev.rocmloader.hip.internal.stream;
 

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How a Java type lies in C's memory. */
 public sealed interface Layout permits Scalar, Struct, FixedArray, Pointer {
-  /** Gives the address that is written for a buffer or another handle. */
+  /** Gives the address that is written, at an index, for a buffer or another handle. */
   interface Addresses {
-    long of(NativeHandle target);
+    long of(NativeHandle target, int at);
   }
 
   int size();

@@ -18,7 +18,7 @@ record Pointer(String member) implements Layout {
 
   @Override
   public void write(ByteBuffer bytes, int at, @Nullable Object value, Addresses addresses) {
-    bytes.putLong(at, value == null ? 0 : addresses.of((NativeHandle) value));
+    bytes.putLong(at, value == null ? 0 : addresses.of((NativeHandle) value, at));
   }
 
   @Override

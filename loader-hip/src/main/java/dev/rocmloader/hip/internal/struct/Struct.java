@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record, laid out as C lays out a struct with the same members. It reads fields and not
- * accessors, so that none of the user's code runs under a stream's lock.
+ * A record, laid out as C lays out a struct with the same members. It reads fields, as calling
+ * accessors by reflection would box every number.
  */
 public final class Struct implements Layout {
   /** A copy moves whole elements, a chunk at a time. */

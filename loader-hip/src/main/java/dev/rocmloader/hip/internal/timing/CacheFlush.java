@@ -4,6 +4,7 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.compile.Pipeline;
 import dev.rocmloader.hip.internal.compile.Source;
 import dev.rocmloader.hip.internal.compile.SourceText;
+import dev.rocmloader.hip.internal.copy.BufferCopies;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.launch.Handles;
 import dev.rocmloader.hip.internal.launch.LoadedCode;
@@ -13,7 +14,7 @@ import dev.rocmloader.hip.internal.launch.Shape;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.platform.Backends;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,26 +35,25 @@ public final class CacheFlush {
       String text = "extern \"C\" __global__ void flush_instructions() {" + statements + "}";
       Source source = new Source("source.hip", SourceText.of(text), null, Map.of(), List.of());
       byte[] binary = Pipeline.one(source, facts.arch().target(), List.of()).code();
-      code =
-          new LoadedCode(memory.device, OpenedCode.of(memory.device, binary), null, Handles.NONE);
+      code = new LoadedCode(memory, OpenedCode.of(memory.device, binary), null, Handles.NONE);
       long blocks = (long) BLOCKS_PER_UNIT * facts.arch().computeUnits();
       Shape shape = Shape.of(blocks, 1, 1, false).withWaves(1);
       invalidate = code.kernel("flush_instructions").prepare(shape, new Object[0]);
     }
     // A fifth more than the largest cache, as its replacement is not strictly by age.
     long largest = Math.max(facts.l2Cache(), facts.arch().lastLevelCache());
-    overwritten = memory.onDevice((largest * 6 / 5) & -4);
+    overwritten = memory.allocate((largest * 6 / 5) & -4, false, null);
   }
 
-  void run(WorkQueue queue) {
-    overwritten.fill(Integer.BYTES, 0, queue);
+  void run(DeviceStream stream) {
+    BufferCopies.fill(overwritten, Integer.BYTES, 0, stream);
     if (invalidate != null) {
-      invalidate.run(queue);
+      invalidate.run(stream);
     }
   }
 
   public void close() {
-    overwritten.close().run();
+    overwritten.close();
     if (code != null) {
       code.close();
     }

@@ -1,12 +1,12 @@
 package dev.rocmloader.hip.internal.timing;
 
 import dev.rocmloader.core.RocmException;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Event;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
+import dev.rocmloader.hip.internal.timeline.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Runs work between pairs of events, as often as the budgets allow. */
@@ -21,11 +21,11 @@ public final class Sampler {
   /** How long to warm up, how long to sample, and how long one run may take. */
   public record Budgets(Duration warmUp, Duration sampling, Duration limit) {}
 
-  private final WorkQueue queue;
+  private final DeviceStream stream;
   private final List<Event> events = new ArrayList<>();
 
-  public Sampler(WorkQueue queue) {
-    this.queue = queue;
+  public Sampler(DeviceStream stream) {
+    this.stream = stream;
   }
 
   /** Returns each sample's nanoseconds. */
@@ -46,18 +46,18 @@ public final class Sampler {
 
   private long[] sample(Runnable work, int runs, @Nullable CacheFlush first, Duration limit) {
     while (events.size() < 2 * BATCH) {
-      events.add(new Event(queue.device));
+      events.add(new Event(stream.device));
     }
     long[] nanos = new long[runs];
     for (int done = 0; done < runs; done += BATCH) {
       int batch = Math.min(BATCH, runs - done);
       for (int i = 0; i < batch; i++) {
         if (first != null) {
-          first.run(queue);
+          first.run(stream);
         }
-        events.get(2 * i).recordOn(queue);
+        events.get(2 * i).recordOn(stream);
         work.run();
-        events.get(2 * i + 1).recordOn(queue);
+        events.get(2 * i + 1).recordOn(stream);
       }
       for (int i = 0; i < batch; i++) {
         await(2 * i + 1, limit);
@@ -69,21 +69,14 @@ public final class Sampler {
   }
 
   private void await(int event, Duration limit) {
-    long start = System.nanoTime();
-    while (!events.get(event).isDone()) {
-      long waited = System.nanoTime() - start;
-      if (Duration.ofNanos(waited).compareTo(limit) > 0) {
-        events.remove(event).giveUp();
-        throw new RocmException(
-            "The work on device "
-                + queue.device.ordinal()
-                + " did not end within "
-                + limit.toMillis()
-                + " ms, so a kernel may be hung.");
-      }
-      if (waited > 200_000) {
-        LockSupport.parkNanos(Math.min(waited / 16, 1_000_000));
-      }
+    if (!events.get(event).await(Deadline.after(limit))) {
+      events.remove(event).giveUp();
+      throw new RocmException(
+          "The work on device "
+              + stream.device.ordinal()
+              + " did not end within "
+              + limit.toMillis()
+              + " ms, so a kernel may be hung.");
     }
   }
 

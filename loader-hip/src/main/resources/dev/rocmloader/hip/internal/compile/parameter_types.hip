@@ -8,6 +8,10 @@ template <class rocm_loader_T>
 struct rocm_loader_type<rocm_loader_T *> {
   enum { rocm_loader_code = 3 };
 };
+template <class rocm_loader_T>
+struct rocm_loader_type<const rocm_loader_T *> {
+  enum { rocm_loader_code = 4 };
+};
 #define ROCM_LOADER_TYPE(value, code)        \
   template <>                                \
   struct rocm_loader_type<decltype(value)> { \

@@ -3,7 +3,7 @@ package dev.rocmloader.hip.internal.compile;
 import static dev.rocmloader.hip.internal.compile.ParameterType.FLOATING;
 import static dev.rocmloader.hip.internal.compile.ParameterType.INTEGER;
 import static dev.rocmloader.hip.internal.compile.ParameterType.OTHER;
-import static dev.rocmloader.hip.internal.compile.ParameterType.POINTER;
+import static dev.rocmloader.hip.internal.compile.ParameterType.POINTER_TO_CONST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.target.TargetId;
@@ -36,7 +36,7 @@ class DeclaredTypesTest {
 
   @Test
   void aGlanceKnowsOnlyWhatTheTextPlainlySays() {
-    assertThat(types.glance("plain")).containsExactly(INTEGER, FLOATING, POINTER, INTEGER);
+    assertThat(types.glance("plain")).containsExactly(INTEGER, FLOATING, POINTER_TO_CONST, INTEGER);
     assertThat(types.glance("vague<int>")).containsExactly(OTHER, OTHER, OTHER, OTHER);
     assertThat(types.glance("either")).isEmpty();
     assertThat(types.glance("lain")).isEmpty();

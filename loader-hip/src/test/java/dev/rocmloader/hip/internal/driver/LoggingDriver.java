@@ -1,5 +1,8 @@
 package dev.rocmloader.hip.internal.driver;
 
+import dev.rocmloader.hip.StreamPriority;
+import dev.rocmloader.hip.internal.memory.Operands;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
@@ -7,13 +10,18 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** A driver that only notes its calls, for testing the order in which the engine makes them. */
 public final class LoggingDriver {
+  private static final Set<String> UNTRUE =
+      Set.of("isCaptured", "refusesCallback", "prefersNonBlockingStreams");
+
   /** As in {@code free[3]}. Handles and addresses count up from 1. */
   public final List<String> calls = new CopyOnWriteArrayList<>();
 
@@ -29,6 +37,15 @@ public final class LoggingDriver {
     ArchInfo arch = ArchInfo.of(TargetId.parse(chip));
     return new DeviceFacts(
         ordinal, "Card", arch, "", "", 1L << 30, 0, 0, false, false, false, limits);
+  }
+
+  public static DeviceStream newStream(OpenDevice device) {
+    return DeviceStream.create(device, StreamPriority.NORMAL);
+  }
+
+  /** Enqueues work that uses no buffer. */
+  public static void submit(DeviceStream stream, LongConsumer work) {
+    Operands.ofCode().submit(stream, work);
   }
 
   public OpenDevice open(int ordinal) {
@@ -48,9 +65,9 @@ public final class LoggingDriver {
               } else if (method.getReturnType() == long.class) {
                 return handles.incrementAndGet();
               }
-              return method.getReturnType() == boolean.class ? true : null;
+              return method.getReturnType() == boolean.class ? !UNTRUE.contains(name) : null;
             });
-    OpenDevice device = OpenDevice.of((Driver) driver);
+    OpenDevice device = new OpenDevice((Driver) driver);
     calls.clear();
     return device;
   }

@@ -3,10 +3,9 @@ package dev.rocmloader.hip.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.hip.internal.graph.Dependencies.Node;
-import dev.rocmloader.hip.internal.stream.Recording.Signal;
-import dev.rocmloader.hip.internal.stream.Recording.Step;
-import dev.rocmloader.hip.internal.stream.Recording.Wait;
-import dev.rocmloader.hip.internal.stream.Recording.Work;
+import dev.rocmloader.hip.internal.graph.Step.Signal;
+import dev.rocmloader.hip.internal.graph.Step.Wait;
+import dev.rocmloader.hip.internal.graph.Step.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

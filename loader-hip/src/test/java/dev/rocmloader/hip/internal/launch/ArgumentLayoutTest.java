@@ -10,8 +10,6 @@ import dev.rocmloader.hip.internal.driver.LoggingDriver;
 import dev.rocmloader.hip.internal.launch.TypeCheck.Declaration;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.Region;
-import dev.rocmloader.hip.internal.stream.ArgumentBlock;
-import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -25,10 +23,10 @@ class ArgumentLayoutTest {
 
   @Test
   void eachPointerLeadsToItsValue() {
-    Region buffer = new DeviceMemory(device).onDevice(64).slice(40, 8);
+    Region buffer = new DeviceMemory(device).allocate(64, false, null).slice(40, 8);
     layout.link(block);
     assertThat(put(0, 7)).isNull();
-    assertThat(put(1, buffer)).isSameAs(buffer.lifetime());
+    assertThat(put(1, buffer)).isSameAs(buffer);
     assertThat(block.bytes().getInt((int) (block.bytes().getLong(0) - block.address())))
         .isEqualTo(7);
     assertThat(block.bytes().getLong((int) (block.bytes().getLong(8) - block.address())))
@@ -58,7 +56,7 @@ class ArgumentLayoutTest {
 
   @Test
   void anotherDevicesBufferIsRefused() {
-    Region foreign = new DeviceMemory(new LoggingDriver().open(1)).onDevice(8);
+    Region foreign = new DeviceMemory(new LoggingDriver().open(1)).allocate(8, false, null);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> put(1, foreign))
         .withMessageContaining("buffer of device 1");
@@ -68,7 +66,7 @@ class ArgumentLayoutTest {
     return new ArgumentLayout(kernel, device, parameters, Declaration.UNKNOWN, Handles.NONE);
   }
 
-  private Lifetime put(int index, Object value) {
-    return layout.put(block.bytes(), index, value, BufferUses.NONE);
+  private Region put(int index, Object value) {
+    return layout.put(block.bytes(), index, value, StructWriter.NONE);
   }
 }

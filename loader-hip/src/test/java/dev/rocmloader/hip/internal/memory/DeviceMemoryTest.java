@@ -1,14 +1,18 @@
 package dev.rocmloader.hip.internal.memory;
 
+import static dev.rocmloader.hip.internal.driver.LoggingDriver.newStream;
+import static dev.rocmloader.hip.internal.driver.LoggingDriver.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.internal.copy.BufferCopies;
 import dev.rocmloader.hip.internal.driver.LoggingDriver;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
-import dev.rocmloader.hip.internal.stream.WorkQueue;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,11 +53,11 @@ class DeviceMemoryTest {
 
   @Test
   void closedMemoryServesTheNextBufferWithoutACall() {
-    Region buffer = memory.onDevice(16);
-    buffer.slice(4, 4).close().run();
-    buffer.close().run();
-    buffer.close().run();
-    assertThat(memory.onDevice(500).address()).isEqualTo(buffer.address());
+    Region buffer = memory.allocate(16, false, null);
+    buffer.slice(4, 4).close();
+    buffer.close();
+    buffer.close();
+    assertThat(memory.allocate(500, false, null).address).isEqualTo(buffer.address);
     // The notes are for an emulator, and reach no runtime.
     assertThat(driver.calls)
         .containsExactly(
@@ -61,80 +65,82 @@ class DeviceMemoryTest {
             "noteUse[1048576, 16]",
             "noteUse[1048576, -1]",
             "noteUse[1048576, 500]");
-    assertThat(memory.onDevice(16).address()).isNotEqualTo(buffer.address());
-    assertThatIllegalStateException().isThrownBy(() -> buffer.fill(1, 0, device.defaultQueue));
+    assertThat(memory.allocate(16, false, null).address).isNotEqualTo(buffer.address);
+    assertThatIllegalStateException()
+        .isThrownBy(() -> BufferCopies.fill(buffer, 1, 0, DeviceStream.defaultOf(device)));
   }
 
   @Test
   void theLastReferenceFrees() {
-    Region buffer = memory.onDevice(16);
-    buffer.lifetime().acquire();
-    buffer.close().run();
+    Region buffer = memory.allocate(16, false, null);
+    Runnable release = buffer.hold();
+    buffer.close();
     assertThat(memory.pool.held()).isZero();
-    buffer.lifetime().release();
+    release.run();
     assertThat(memory.pool.held()).isEqualTo(512);
   }
 
   @Test
   void orderedMemoryServesOnlyItsOwnStreamUntilThatHasCaughtUp() {
-    WorkQueue home = device.newQueue();
-    busy.add(home.handle);
-    Region first = memory.inOrder(4, home);
-    first.fill(1, 0, home);
-    first.close().run();
-    Region second = memory.inOrder(4, home);
-    assertThat(second.address()).isEqualTo(first.address());
-    second.close().run(); // Unused, but the first one's fill is still to come.
-    assertThat(memory.onDevice(4).address()).isNotEqualTo(first.address());
-    assertThat(memory.inOrder(4, device.newQueue()).address()).isNotEqualTo(first.address());
+    DeviceStream home = newStream(device);
+    busy.add(home.handle());
+    Region first = memory.allocate(4, false, home);
+    BufferCopies.fill(first, 1, 0, home);
+    first.close();
+    Region second = memory.allocate(4, false, home);
+    assertThat(second.address).isEqualTo(first.address);
+    second.close(); // Unused, but the first one's fill is still to come.
+    assertThat(memory.allocate(4, false, null).address).isNotEqualTo(first.address);
+    assertThat(memory.allocate(4, false, newStream(device)).address).isNotEqualTo(first.address);
     busy.clear();
     home.synchronize();
-    assertThat(memory.onDevice(4).address()).isEqualTo(first.address());
+    assertThat(memory.allocate(4, false, null).address).isEqualTo(first.address);
   }
 
   @Test
   void workThatCouldHaveFoundTheAddressHoldsBackReuseButNotTheClose() {
-    WorkQueue own = device.newQueue();
-    WorkQueue other = device.newQueue();
-    busy.add(other.handle);
-    Region older = memory.onDevice(4);
-    other.submit(stream -> {});
-    Region younger = memory.onDevice(4);
+    DeviceStream own = newStream(device);
+    DeviceStream other = newStream(device);
+    busy.add(other.handle());
+    Region older = memory.allocate(4, false, null);
+    submit(other, handle -> {});
+    Region younger = memory.allocate(4, false, null);
     for (Region buffer : List.of(younger, older)) {
-      buffer.fill(1, 0, own);
-      buffer.close().run();
+      BufferCopies.fill(buffer, 1, 0, own);
+      buffer.close();
     }
-    assertThat(memory.onDevice(4).address()).isEqualTo(younger.address());
-    assertThat(memory.onDevice(4).address()).isNotEqualTo(older.address());
+    assertThat(memory.allocate(4, false, null).address).isEqualTo(younger.address);
+    assertThat(memory.allocate(4, false, null).address).isNotEqualTo(older.address);
     assertThat(driver.calls).doesNotContain("synchronize");
   }
 
   @Test
   void manyBusyStreamsHoldBackReuseUntilTheLastHasCaughtUp() {
-    Region buffer = memory.onDevice(4);
-    List<WorkQueue> queues = Stream.generate(device::newQueue).limit(100).toList();
-    for (WorkQueue queue : queues) {
-      busy.add(queue.handle);
-      queue.submit(stream -> {});
+    Region buffer = memory.allocate(4, false, null);
+    List<DeviceStream> streams = Stream.generate(() -> newStream(device)).limit(100).toList();
+    for (DeviceStream stream : streams) {
+      busy.add(stream.handle());
+      submit(stream, handle -> {});
     }
-    buffer.fill(1, 0, device.newQueue());
-    buffer.close().run();
-    for (WorkQueue queue : queues) {
-      assertThat(memory.onDevice(4).address()).isNotEqualTo(buffer.address());
-      busy.remove(queue.handle);
-      queue.synchronize();
+    BufferCopies.fill(buffer, 1, 0, newStream(device));
+    buffer.close();
+    for (DeviceStream stream : streams) {
+      assertThat(memory.allocate(4, false, null).address).isNotEqualTo(buffer.address);
+      busy.remove(stream.handle());
+      stream.synchronize();
     }
-    assertThat(memory.onDevice(4).address()).isEqualTo(buffer.address());
+    assertThat(memory.allocate(4, false, null).address).isEqualTo(buffer.address);
   }
 
   @Test
   void anAllocationWaitsOnceTooMuchIsOnItsWayBack() {
-    WorkQueue other = device.newQueue();
-    busy.add(other.handle);
-    other.submit(stream -> {});
-    memory.onDevice(100 << 20).close().run();
-    memory.onDevice(100 << 20).close().run();
-    CompletableFuture<Region> third = CompletableFuture.supplyAsync(() -> memory.onDevice(4));
+    DeviceStream other = newStream(device);
+    busy.add(other.handle());
+    submit(other, handle -> {});
+    memory.allocate(100 << 20, false, null).close();
+    memory.allocate(100 << 20, false, null).close();
+    CompletableFuture<Region> third =
+        CompletableFuture.supplyAsync(() -> memory.allocate(4, false, null));
     assertThat(third).failsWithin(Duration.ofMillis(50));
     busy.clear();
     third.join();
@@ -143,34 +149,34 @@ class DeviceMemoryTest {
 
   @Test
   void noWorkSlipsInWhileMemoryIsFreedUnasked() {
-    WorkQueue old = device.newQueue();
+    DeviceStream old = newStream(device);
     List<CompletableFuture<?>> work = new ArrayList<>();
     driver.answers.put(
         "synchronize",
         unused -> {
           Executor own = action -> new Thread(action).start();
-          work.add(CompletableFuture.runAsync(() -> old.submit(stream -> {}), own));
-          work.add(CompletableFuture.runAsync(() -> device.newQueue().submit(stream -> {}), own));
+          work.add(CompletableFuture.runAsync(() -> submit(old, handle -> {}), own));
+          work.add(CompletableFuture.runAsync(() -> submit(newStream(device), handle -> {}), own));
           work.forEach(each -> assertThat(each.copy()).failsWithin(Duration.ofMillis(50)));
           return null;
         });
-    memory.onDevice(100 << 20).close().run();
+    memory.allocate(100 << 20, false, null).close();
     assertThat(work).hasSize(2).allSatisfy(CompletableFuture::join);
     assertThat(memory.pool.held()).isZero();
   }
 
   @Test
   void anExposedBufferWaitsForTheWholeDevice() {
-    Region buffer = memory.onDevice(4);
-    buffer.lifetime().expose();
-    buffer.close().run();
+    Region buffer = memory.allocate(4, false, null);
+    buffer.expose();
+    buffer.close();
     assertThat(driver.calls).endsWith("synchronize", "noteUse[1048576, -1]");
   }
 
   @Test
-  void aFailedWaitInACloseStillFrees() {
-    Region buffer = memory.onDevice(4);
-    buffer.fill(1, 0, device.newQueue());
+  void aFailedWaitInACloseLeavesTheMemoryToTheRuntime() {
+    Region buffer = memory.allocate(4, false, null);
+    BufferCopies.fill(buffer, 1, 0, newStream(device));
     Region registered = memory.registered(ByteBuffer.allocate(1), 4096, 8, (offset, size) -> null);
     for (String call : List.of("isStreamDone", "synchronize", "unregister")) {
       driver.answers.put(
@@ -179,20 +185,19 @@ class DeviceMemoryTest {
             throw new GpuException("fault", 700);
           });
     }
-    assertThatThrownBy(buffer.close()::run).hasMessage("fault");
-    assertThatThrownBy(registered.close()::run).hasMessage("fault");
+    assertThatThrownBy(buffer::close).hasMessage("fault");
+    assertThatThrownBy(registered::close).hasMessage("fault");
     assertThat(letGo).isTrue();
-    assertThat(memory.buffersInUse()).isZero();
-    while (memory.pool.held() > 0) {
-      Thread.yield();
-    }
-    assertThat(driver.calls).contains("free[" + buffer.address() + "]");
+    assertThat(memory.pool.buffersInUse()).isZero();
+    assertThat(memory.allocate(4, false, null).address).isNotEqualTo(buffer.address);
+    catchThrowable(memory.pool::trim); // Either this or a worker meets the fault.
+    assertThat(driver.calls).contains("free[" + buffer.address + "]");
   }
 
   @Test
   void thePoolIsEmptiedAndNothingRoundedBeforeAnAllocationFails() {
-    Region closed = memory.onDevice(4);
-    closed.close().run();
+    Region closed = memory.allocate(4, false, null);
+    closed.close();
     driver.answers.put(
         "allocate",
         call -> {
@@ -201,9 +206,10 @@ class DeviceMemoryTest {
           }
           return 7L << 20;
         });
-    assertThat(memory.onDevice(1000).address()).isEqualTo(7L << 20);
-    assertThat(driver.calls).contains("free[" + closed.address() + "]");
-    assertThatThrownBy(() -> memory.onDevice(1001)).hasMessage("Allocating 1001 bytes");
+    assertThat(memory.allocate(1000, false, null).address).isEqualTo(7L << 20);
+    assertThat(driver.calls).contains("free[" + closed.address + "]");
+    assertThatThrownBy(() -> memory.allocate(1001, false, null))
+        .hasMessage("Allocating 1001 bytes");
   }
 
   @Test
@@ -218,21 +224,23 @@ class DeviceMemoryTest {
   }
 
   @Test
-  void thePoolKnowsExactSizes() {
-    Region buffer = memory.onDevice(100);
-    assertThat(memory.pool.bytesFrom(buffer.address() + 1)).isEqualTo(99);
-    assertThat(memory.pool.bytesFrom(buffer.address() + 101)).isNegative();
-    assertThat(memory.pool.bytesFrom(buffer.address() + 512)).isEqualTo(Long.MAX_VALUE);
-    buffer.close().run();
-    assertThat(memory.pool.bytesFrom(buffer.address())).isNegative();
+  void aWrapperOfPooledMemoryMustLieInsideAnOpenBuffer() {
+    Region buffer = memory.allocate(100, false, null);
+    Region wrapper = memory.borrowed(buffer.address + 1, 99);
+    assertThatIllegalArgumentException().isThrownBy(() -> memory.borrowed(buffer.address + 1, 100));
+    assertThatIllegalArgumentException().isThrownBy(() -> memory.borrowed(buffer.address + 101, 1));
+    buffer.close();
+    assertThat(wrapper.isClosed()).isTrue();
+    assertThatIllegalArgumentException().isThrownBy(() -> memory.borrowed(buffer.address, 1));
   }
 
   @Test
   void aCopyWithinABufferMustNotOverlap() {
-    Region buffer = memory.onDevice(16);
-    buffer.slice(8, 8).copyFrom(buffer.slice(0, 8), device.defaultQueue);
-    assertThat(driver.calls).endsWith("copy[1048584, 1048576, 8, 0]");
+    Region buffer = memory.allocate(16, false, null);
+    DeviceStream stream = newStream(device);
+    BufferCopies.copy(buffer.slice(8, 8), buffer.slice(0, 8), stream);
+    assertThat(driver.calls).endsWith("copy[1048584, 1048576, 8, 1]");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> buffer.slice(7, 8).copyFrom(buffer.slice(0, 8), device.defaultQueue));
+        .isThrownBy(() -> BufferCopies.copy(buffer.slice(7, 8), buffer.slice(0, 8), stream));
   }
 }

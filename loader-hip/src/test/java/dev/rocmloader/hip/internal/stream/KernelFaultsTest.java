@@ -1,15 +1,16 @@
 package dev.rocmloader.hip.internal.stream;
 
+import static dev.rocmloader.hip.internal.driver.LoggingDriver.newStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.internal.copy.Transfer;
 import dev.rocmloader.hip.internal.driver.FaultLog;
 import dev.rocmloader.hip.internal.driver.LoggingDriver;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
-import dev.rocmloader.hip.internal.memory.Transfer;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,7 @@ class KernelFaultsTest {
   private volatile boolean reached;
   private final AtomicLong faults = new AtomicLong();
   private final OpenDevice device = open();
-  private final WorkQueue queue = device.newQueue();
+  private final DeviceStream stream = newStream(device);
 
   @Test
   void eachKindOfWaitThrowsOnceAndTheDeviceGoesOn() {
@@ -29,12 +30,13 @@ class KernelFaultsTest {
     Event event = new Event(device);
     DeviceMemory memory = new DeviceMemory(device);
     Transfer copy =
-        memory.download(memory.onDevice(0), JavaMemory.of(ByteBuffer.allocate(0)), queue);
+        Transfer.download(
+            memory, memory.allocate(0, false, null), JavaMemory.of(ByteBuffer.allocate(0)), stream);
     for (Runnable wait :
         List.<Runnable>of(
             device::synchronize,
-            queue::synchronize,
-            queue::isDone,
+            stream::synchronize,
+            stream::isDone,
             event::synchronize,
             event::isDone,
             copy::run)) {
@@ -49,10 +51,10 @@ class KernelFaultsTest {
     faults.incrementAndGet();
     reached = true;
     driver.answers.put("isStreamDone", unused -> false);
-    assertThat(queue.isDone()).isFalse();
-    new DeviceMemory(device).onDevice(4).close().run();
+    assertThat(stream.isDone()).isFalse();
+    new DeviceMemory(device).allocate(4, false, null).close();
     new Event(device).close();
-    queue.close();
+    stream.close();
     assertThatThrownBy(device::synchronize).hasMessage("fault 1");
   }
 
@@ -66,41 +68,41 @@ class KernelFaultsTest {
           assertThatThrownBy(device::synchronize).hasMessage("fault 1");
           return true;
         });
-    assertThatThrownBy(queue::synchronize).hasMessage("fault 1");
+    assertThatThrownBy(stream::synchronize).hasMessage("fault 1");
   }
 
   @Test
   void everyPendingFutureFailsAndNoLaterOne() {
-    CompletableFuture<Void> first = queue.whenDone();
-    CompletableFuture<Void> second = queue.whenDone();
+    CompletableFuture<Void> first = stream.whenDone();
+    CompletableFuture<Void> second = stream.whenDone();
     faults.incrementAndGet();
     reached = true;
     assertThatThrownBy(first::join).cause().isInstanceOf(GpuException.class).hasMessage("fault 1");
-    CompletableFuture<Void> later = queue.whenDone();
+    CompletableFuture<Void> later = stream.whenDone();
     assertThatThrownBy(second::get).cause().hasMessage("fault 1");
     assertThatNoException().isThrownBy(later::join);
-    assertThatNoException().isThrownBy(queue::synchronize);
+    assertThatNoException().isThrownBy(stream::synchronize);
   }
 
   @Test
   void aChainedActionCountsAsAReport() {
-    CompletableFuture<Throwable> seen = queue.whenDone().handle((none, failure) -> failure);
+    CompletableFuture<Throwable> seen = stream.whenDone().handle((none, failure) -> failure);
     faults.incrementAndGet();
     reached = true;
     assertThat(seen.join()).cause().hasMessage("fault 1");
-    assertThatNoException().isThrownBy(queue::synchronize);
+    assertThatNoException().isThrownBy(stream::synchronize);
   }
 
   @Test
   void aDroppedFutureDoesNotSwallowTheFault() {
-    CompletableFuture<Void> dropped = queue.whenDone();
+    CompletableFuture<Void> dropped = stream.whenDone();
     faults.incrementAndGet();
     reached = true;
     while (!dropped.isDone()) {
       Thread.onSpinWait();
     }
-    assertThatThrownBy(queue::synchronize).hasMessage("fault 1");
-    assertThatNoException().isThrownBy(queue::synchronize);
+    assertThatThrownBy(stream::synchronize).hasMessage("fault 1");
+    assertThatNoException().isThrownBy(stream::synchronize);
   }
 
   private OpenDevice open() {

@@ -1,5 +1,7 @@
 package dev.rocmloader.hip.internal.stream;
 
+import static dev.rocmloader.hip.internal.driver.LoggingDriver.newStream;
+import static dev.rocmloader.hip.internal.driver.LoggingDriver.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.hip.internal.driver.LoggingDriver;
@@ -17,8 +19,8 @@ class StreamDestructionTest {
 
   private final LoggingDriver driver = new LoggingDriver();
   private final OpenDevice device = driver.open(0);
-  private final WorkQueue queue = device.newQueue();
-  private final String destruction = "destroyStream[" + queue.handle + "]";
+  private final DeviceStream stream = newStream(device);
+  private final String destruction = "destroyStream[" + stream.handle() + "]";
   private final CompletableFuture<Void> asked = new CompletableFuture<>();
   private final CompletableFuture<Boolean> answer = new CompletableFuture<>();
 
@@ -30,11 +32,11 @@ class StreamDestructionTest {
   @Test
   void aStreamIsFlushedAtItsCloseButOutlivesItsEvents() {
     Event event = new Event(device);
-    event.recordOn(queue);
-    event.recordOn(queue);
+    event.recordOn(stream);
+    event.recordOn(stream);
     long handle = event.expose();
-    queue.close();
-    assertThat(driver.calls).endsWith("flushStream[" + queue.handle + "]");
+    stream.close();
+    assertThat(driver.calls).endsWith("flushStream[" + stream.handle() + "]");
     event.close();
     assertThat(driver.calls).endsWith("destroyEvent[" + handle + "]", destruction);
   }
@@ -42,9 +44,9 @@ class StreamDestructionTest {
   @Test
   void aRecordElsewhereLetsGoOfTheStream() {
     Event event = new Event(device);
-    event.recordOn(queue);
-    queue.close();
-    event.recordOn(device.defaultQueue);
+    event.recordOn(stream);
+    stream.close();
+    event.recordOn(DeviceStream.defaultOf(device));
     assertThat(driver.calls).endsWith(destruction);
     event.close();
     assertThat(driver.calls).containsOnlyOnce(destruction);
@@ -53,29 +55,28 @@ class StreamDestructionTest {
   @Test
   void aQuestionInProgressKeepsTheStreamOfAnEarlierRecord() {
     Event event = new Event(device);
-    event.recordOn(queue);
-    queue.close();
+    event.recordOn(stream);
+    stream.close();
     answerLate();
     CompletableFuture<Boolean> done = CompletableFuture.supplyAsync(event::isDone, THREAD);
     assertThat(asked).succeedsWithin(LONG);
-    event.recordOn(device.defaultQueue);
+    event.recordOn(DeviceStream.defaultOf(device));
     assertThat(driver.calls).doesNotContain(destruction);
     answer.complete(true);
     assertThat(done).succeedsWithin(LONG);
-    event.recordOn(device.defaultQueue);
+    event.recordOn(DeviceStream.defaultOf(device));
     assertThat(driver.calls).endsWith(destruction);
   }
 
   @Test
-  void aCloseWaitsForAQuestionAboutAMilestone() throws InterruptedException {
+  void aCloseWaitsForAQuestionAboutAMarker() throws InterruptedException {
     answerLate();
-    queue.runNow("work", queue::markPosition);
-    THREAD.execute(queue.progress.timeline::poll);
+    submit(stream, handle -> stream.timeline.mark());
     assertThat(asked).succeedsWithin(LONG);
-    assertThat(queue.isDone()).isTrue();
-    Thread closer = new Thread(queue::close);
+    assertThat(stream.isDone()).isTrue();
+    Thread closer = new Thread(stream::close);
     closer.start();
-    while (!List.of(Thread.State.TIMED_WAITING, Thread.State.TERMINATED)
+    while (!List.of(Thread.State.WAITING, Thread.State.TIMED_WAITING, Thread.State.TERMINATED)
         .contains(closer.getState())) {
       Thread.sleep(1);
     }
@@ -87,7 +88,7 @@ class StreamDestructionTest {
 
   @Test
   void aBorrowedStreamIsNeitherFlushedNorDestroyed() {
-    device.borrowQueue(77).close();
+    DeviceStream.borrow(device, 77).close();
     assertThat(driver.calls).doesNotContain("flushStream[77]", "destroyStream[77]");
   }
 

@@ -22,7 +22,7 @@ class StructTest {
     assertThat(struct)
         .hasToString("the record Outer of 24 bytes (tag at 0, inner at 8, tail at 16)");
     ByteBuffer bytes = ByteBuffer.allocate(32);
-    struct.write(bytes, 8, outer, handle -> 0);
+    struct.write(bytes, 8, outer, (handle, at) -> 0);
     assertThat(struct.read(bytes, 8)).usingRecursiveComparison().isEqualTo(outer);
   }
 

@@ -18,6 +18,8 @@ final class Allocation {
 
   private final Set<OpenAgent> guests = ConcurrentHashMap.newKeySet();
 
+  final Dispatches dispatches = new Dispatches();
+
   Allocation(OpenAgent owner, long pool, long address) {
     this.owner = owner;
     this.pool = pool;

@@ -21,6 +21,20 @@ final class Polling {
 
   private Polling() {}
 
+  /** With no limit. An interrupt is kept for later. */
+  static void until(BooleanSupplier done) {
+    boolean interrupted = false;
+    try {
+      for (long start = System.nanoTime(); !done.getAsBoolean(); pause(System.nanoTime() - start)) {
+        interrupted |= Thread.interrupted();
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   static void until(BooleanSupplier done, Duration limit, Supplier<String> otherwise)
       throws InterruptedException, TimeoutException {
     long limitNanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(limit, "limit"));
@@ -33,11 +47,15 @@ final class Polling {
         throw new TimeoutException(
             "After " + TimeUnit.NANOSECONDS.toMillis(waited) + " ms, " + otherwise.get() + ".");
       }
-      if (waited < SPIN_NANOS) {
-        Thread.onSpinWait();
-      } else {
-        LockSupport.parkNanos(Math.min(waited / SLEEP_FRACTION, LONGEST_SLEEP_NANOS));
-      }
+      pause(waited);
+    }
+  }
+
+  private static void pause(long waited) {
+    if (waited < SPIN_NANOS) {
+      Thread.onSpinWait();
+    } else {
+      LockSupport.parkNanos(Math.min(waited / SLEEP_FRACTION, LONGEST_SLEEP_NANOS));
     }
   }
 }

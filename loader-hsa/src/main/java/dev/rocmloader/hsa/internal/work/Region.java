@@ -92,6 +92,7 @@ public final class Region {
     int bytes = data.remaining();
     try (Lifetime.Hold held = allocation.lifetime.hold()) {
       checkFits(bytes);
+      allocation.dispatches.await(address, bytes);
       if (allocation.owner.isGpu) {
         prepareCopy();
         allocation.owner.engine.staging.copy(data, address, upload);
@@ -110,6 +111,8 @@ public final class Region {
       if (source.allocation == allocation && Math.abs(source.address - address) < source.size) {
         throw new IllegalArgumentException("The source and the target of a copy overlap.");
       }
+      allocation.dispatches.await(address, source.size);
+      source.allocation.dispatches.await(source.address, source.size);
       prepareCopy();
       source.prepareCopy();
       if (source.size > 0) {

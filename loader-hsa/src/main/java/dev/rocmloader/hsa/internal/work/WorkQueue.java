@@ -30,6 +30,19 @@ public final class WorkQueue {
       return queue.completed >= commands || queue.destroyed;
     }
 
+    /** Waits for it, and throws as a wait for the queue would. An interrupt is kept for later. */
+    void await() {
+      long known = queue.agent.faults.known();
+      Polling.until(
+          () -> {
+            if (!isPast()) {
+              checkReachable();
+            }
+            return isPast();
+          });
+      queue.agent.faults.throwAnySince(known);
+    }
+
     /** Throws if the queue has failed short of it. */
     void checkReachable() {
       queue.advance();
@@ -109,7 +122,7 @@ public final class WorkQueue {
       Geometry grid = kernel.grids.fit(shape);
       byte[] block = kernel.arguments.pack(values, grid, packets.handle, holds);
       if (!grid.isEmpty()) {
-        submit(null, () -> tryDispatch(kernel, grid, block));
+        submit(null, () -> tryDispatch(kernel, grid, block) && noteUses(values));
         agent.engine.warnIfNoCodeRuns();
       }
     } finally {
@@ -124,6 +137,17 @@ public final class WorkQueue {
       packets.dispatch(kernel.descriptor, grid, address, counter);
     }
     return address != 0;
+  }
+
+  /** Under the lock, for the command that is being added. Returns true. */
+  private boolean noteUses(@Nullable Object[] values) {
+    for (Object value : values) {
+      if (value instanceof Region buffer) {
+        buffer.allocation.dispatches.add(
+            buffer.address, buffer.size(), new Mark(this, submitted + 1));
+      }
+    }
+    return true;
   }
 
   public void waitFor(Signal signal) throws InterruptedException, TimeoutException {
