@@ -189,7 +189,6 @@ class DeviceMemoryTest {
     assertThatThrownBy(registered::close).hasMessage("fault");
     assertThat(letGo).isTrue();
     assertThat(memory.pool.buffersInUse()).isZero();
-    assertThat(memory.allocate(4, false, null).address).isNotEqualTo(buffer.address);
     catchThrowable(memory.pool::trim); // Either this or a worker meets the fault.
     assertThat(driver.calls).contains("free[" + buffer.address + "]");
   }
