@@ -102,8 +102,8 @@ final class Contenders {
     return new Figures(() -> output(Map.of(), java(List.of(), Service.class, library)));
   }
 
-  Figures figures(Class<?> main) {
-    return new Figures(() -> output(Map.of(), java(List.of(), main)));
+  Figures figures(Class<?> main, String... options) {
+    return new Figures(() -> output(Map.of(), java(List.of(options), main)));
   }
 
   Callable<Double> oneShot(String name) {

@@ -164,7 +164,8 @@ public final class Main {
   }
 
   private static List<Comparison> throughput(Contenders run) {
-    Figures java = run.figures(Throughput.class);
+    // A service that has run for a while has touched all of its heap.
+    Figures java = run.figures(Throughput.class, "-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
     List<Comparison> all = new ArrayList<>();
     for (int threads : new int[] {1, 8, 64}) {
       all.add(

@@ -55,14 +55,19 @@ public final class BufferCopies {
     Driver driver = stream.device.driver;
     long address = target.address;
     long count = target.size >> Integer.numberOfTrailingZeros(width);
-    Operands.of(target, Access.OVERWRITE)
-        .submit(
-            stream,
-            handle -> {
-              if (count > 0) {
-                driver.fill(address, width, value, count, handle);
-              }
-            });
+    Operands operands = target.overwritten();
+    operands.enter(stream);
+    try {
+      if (count > 0 && stream.capture() == null) {
+        driver.fill(address, width, value, count, stream.handle());
+      } else if (count > 0) {
+        operands.record(stream, handle -> driver.fill(address, width, value, count, handle), null);
+      } else {
+        target.checkOpen();
+      }
+    } finally {
+      stream.exit();
+    }
     replacePointers(target, target.size, Map.of(), stream);
   }
 

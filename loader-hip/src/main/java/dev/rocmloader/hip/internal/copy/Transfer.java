@@ -282,12 +282,12 @@ public final class Transfer {
       position = stream.timeline.position();
       begun = true;
       Driver driver = stream.device.driver;
-      if (!upload) {
-        driver.copy(local, remote, bytes, stream.handle());
-      } else if (buffer.isOnHost()) {
-        driver.copy(remote, local, bytes, stream.handle());
-      } else {
+      if (buffer.isOnHost()) {
+        driver.copy(upload ? remote : local, upload ? local : remote, bytes, stream.handle());
+      } else if (upload) {
         driver.copyToDevice(remote, local, bytes, stream.handle());
+      } else {
+        driver.copyToHost(local, remote, bytes, stream.handle());
       }
     }
 

@@ -102,6 +102,11 @@ public interface Driver {
     copy(target, source, bytes, stream);
   }
 
+  /** The same in the other direction. */
+  default void copyToHost(long target, long source, long bytes, long stream) {
+    copy(target, source, bytes, stream);
+  }
+
   /** Enqueues a copy of rows. A slice pitch is a whole number of row pitches, which are ints. */
   void copyBox(Box target, Box source, long stream);
 

@@ -109,26 +109,27 @@ public final class AccessLog<L extends Lane<L>> {
     return ranges.isEmpty() && others == null;
   }
 
-  /** Each lane's last use, apart from those that a later one is known to follow. */
+  /**
+   * Each lane's last use, apart from those that are over or that a later one is known to follow.
+   */
   synchronized Map<L, Long> lastUses() {
-    if (isEmpty()) {
-      return Map.of();
-    }
-    Map<L, Long> last = new HashMap<>(2);
-    collect(others, last);
-    for (Range<L> range : ranges) {
-      collect(range.writer, last);
-      collect(range.readers, last);
+    Map<L, Long> last = collect(others, Map.of());
+    for (int i = 0; i < ranges.size(); i++) {
+      last = collect(ranges.get(i).readers, collect(ranges.get(i).writer, last));
     }
     return last;
   }
 
-  private void collect(@Nullable Use<L> uses, Map<L, Long> into) {
+  /** It makes no map for nothing, which is what most closes find. */
+  private Map<L, Long> collect(@Nullable Use<L> uses, Map<L, Long> earlier) {
+    Map<L, Long> all = earlier;
     for (Use<L> use = uses; use != null; use = use.next) {
-      if (use.position != 0) {
-        into.merge(use.lane, use.position, Math::max);
+      if (use.position != 0 && !use.lane.isOver(use.position)) {
+        all = all.isEmpty() ? new HashMap<>(2) : all;
+        all.merge(use.lane, use.position, Math::max);
       }
     }
+    return all;
   }
 
   /** It asks about every one, so that the lane learns all that is missing at once. */

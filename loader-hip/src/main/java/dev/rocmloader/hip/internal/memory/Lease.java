@@ -84,7 +84,7 @@ final class Lease {
     block.slot.clear();
     initial.drop();
     Map<Timeline, Long> uses = log.lastUses();
-    pool.give(block, Allocation.and(mayHaveFoundTheAddress(!uses.isEmpty()), uses), mayCall);
+    pool.give(block, Allocation.and(mayHaveFoundTheAddress(!log.isEmpty()), uses), mayCall);
   }
 
   /** A kernel may have left the address in memory, for one on another stream to find. */

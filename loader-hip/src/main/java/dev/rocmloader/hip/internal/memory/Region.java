@@ -35,6 +35,9 @@ public final class Region {
 
   private final Runnable close;
 
+  /** Kept so that repeated fills allocate nothing. A thread that misses it makes another. */
+  private volatile @Nullable Operands overwritten;
+
   private Region(
       Region whole, long offset, long size, boolean ordered, Lifetime lifetime, Runnable close) {
     Views all = whole.views;
@@ -140,6 +143,16 @@ public final class Region {
     checkOpen();
     allocation.lifetime.acquire();
     return () -> allocation.lifetime.release();
+  }
+
+  /** The operands of work that overwrites it. They must not be changed. */
+  public Operands overwritten() {
+    Operands known = overwritten;
+    if (known == null) {
+      known = Operands.of(this, Access.OVERWRITE);
+      overwritten = known;
+    }
+    return known;
   }
 
   /** What all the views of the same memory have in common. */

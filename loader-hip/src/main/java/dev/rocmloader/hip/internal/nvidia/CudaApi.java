@@ -123,6 +123,9 @@ public interface CudaApi {
   void cuMemcpyHtoDAsync_v2(long target, @Pointer long source, long size, @Pointer long stream)
       throws GpuException;
 
+  void cuMemcpyDtoHAsync_v2(long target, @Pointer long source, long size, @Pointer long stream)
+      throws GpuException;
+
   void cuMemcpy3DAsync_v2(byte[] parameters, @Pointer long stream) throws GpuException;
 
   void cuMemsetD8Async(long target, int value, long count, @Pointer long stream)

@@ -177,6 +177,11 @@ final class CudaDriver implements Driver {
   }
 
   @Override
+  public void copyToHost(long target, long source, long bytes, long stream) {
+    enqueue.cuMemcpyDtoHAsync_v2(target, source, bytes, stream);
+  }
+
+  @Override
   public void copyBox(Box target, Box source, long stream) {
     cuda.cuMemcpy3DAsync_v2(CudaCopyField.describe(target, source), stream);
   }

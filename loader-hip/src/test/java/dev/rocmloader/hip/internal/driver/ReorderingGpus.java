@@ -146,7 +146,7 @@ public final class ReorderingGpus {
 
   private void act(int device, String method, Object[] a) throws InterruptedException {
     switch (method) {
-      case "copy", "copyToDevice" ->
+      case "copy", "copyToDevice", "copyToHost" ->
           enqueue(
               device,
               (long) a[3],
