@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
  * baseline.c serves the same requests, with a stream, a buffer and pinned memory for each thread.
  */
 public final class Throughput {
-  private static final int STREAMS = 16;
+  private static final int STREAMS = 64;
   private static final long WARM_UP_MILLIS = 500;
   private static final long SAMPLE_MILLIS = 1000;
 
@@ -40,7 +39,7 @@ public final class Throughput {
   public static void main(String[] arguments) throws Exception {
     Throughput service = new Throughput();
     ThreadFactory platform = Thread.ofPlatform().factory();
-    service.measure(platform, 4); // For the JIT compiler.
+    service.measure(platform, 64); // For the JIT compiler and the pool.
     service.measure(platform, 4);
     for (int threads : new int[] {1, 8, 64}) {
       System.out.println("platform-" + threads + " " + service.measure(platform, threads));
@@ -77,7 +76,7 @@ public final class Throughput {
   }
 
   private void serve(float[] ones) {
-    GpuStream stream = streams.get(ThreadLocalRandom.current().nextInt(STREAMS));
+    GpuStream stream = streams.get((int) (Thread.currentThread().threadId() % STREAMS));
     try (DeviceBuffer x = gpu.upload(ones)) {
       kernels.saxpy(stream, Grid.covering(N), N, 2f, x, x);
       if (x.downloadFloats(stream)[N - 1] != 3) {

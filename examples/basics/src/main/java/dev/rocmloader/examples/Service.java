@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
@@ -53,7 +52,7 @@ public final class Service implements AutoCloseable {
     module = gpu.load(Hiprtc.compile(SOURCE, gpu.target()));
     kernels = module.bind(Kernels.class);
     // Streams are slow to make, and any number of threads may share one.
-    streams = Stream.generate(gpu::newStream).limit(4).toList();
+    streams = Stream.generate(gpu::newStream).limit(16).toList();
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1024);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
@@ -72,7 +71,7 @@ public final class Service implements AutoCloseable {
 
   /** The buffers come from the device's pool, and the thread is parked while the GPU works. */
   private int[] rank(double[] numbers) {
-    GpuStream stream = streams.get(ThreadLocalRandom.current().nextInt(streams.size()));
+    GpuStream stream = streams.get((int) (Thread.currentThread().getId() % streams.size()));
     int n = numbers.length;
     try (DeviceBuffer values = stream.device().upload(numbers);
         DeviceBuffer ranks = stream.allocate((long) n * Integer.BYTES)) {
