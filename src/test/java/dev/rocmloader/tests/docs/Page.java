@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record Page(Path file, List<Snippet> snippets, List<String> prose) {
   private static final Pattern LINK = Pattern.compile("]\\(([^)\\s]+)[^)]*\\)");
 
-  /** README.md and the pages in docs/. */
+  /** README.md, CHANGELOG.md and the pages in docs/. */
   static List<Page> all() throws IOException {
     List<Page> pages = new ArrayList<>();
     for (Path folder : List.of(Needs.ROOT, Needs.ROOT.resolve("docs"))) {

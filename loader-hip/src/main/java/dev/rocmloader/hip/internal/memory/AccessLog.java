@@ -24,7 +24,7 @@ public final class AccessLog<L extends Lane<L>> {
   /** A lane's last use. One at position 0 is kept only to be filled in again. */
   private static final class Use<L> {
     final L lane;
-    long position;
+    volatile long position;
     @Nullable Use<L> next;
 
     Use(L lane, long position, @Nullable Use<L> next) {
@@ -52,6 +52,14 @@ public final class AccessLog<L extends Lane<L>> {
   /** The uses that order nothing. A close waits for them all the same. */
   private @Nullable Use<L> others;
 
+  /**
+   * The latest claim, if it was of all the memory. Its lane may repeat it without the monitor, so
+   * whoever is about to read positions clears these first.
+   */
+  private volatile @Nullable Use<L> latestRead;
+
+  private volatile @Nullable Use<L> latestWrite;
+
   private int expectedMoves;
   private int compactAt = 4 * FEW_RANGES;
 
@@ -62,7 +70,19 @@ public final class AccessLog<L extends Lane<L>> {
   }
 
   /** Notes the lane's next work on a range, unless that does not follow all it conflicts with. */
-  public synchronized boolean claim(L lane, long from, long to, boolean write) {
+  public boolean claim(L lane, long from, long to, boolean write) {
+    Use<L> latest = write ? latestWrite : latestRead;
+    if (latest != null && latest.lane == lane && from == start && to == end) {
+      latest.position = lane.position();
+      if (latest == (write ? latestWrite : latestRead)) {
+        return true;
+      }
+    }
+    return claimAnew(lane, from, to, write);
+  }
+
+  private synchronized boolean claimAnew(L lane, long from, long to, boolean write) {
+    endRepeats();
     if (from == to) {
       others = noted(others, lane);
       return true;
@@ -91,8 +111,26 @@ public final class AccessLog<L extends Lane<L>> {
     } else if (ranges.size() > compactAt) {
       compact(0, ranges.size());
       compactAt = 4 * FEW_RANGES + 2 * ranges.size();
+    } else if (ranges.size() == 1 && expectedMoves == 0) {
+      allowRepeats(ranges.get(0), lane, write);
     }
     return true;
+  }
+
+  private void allowRepeats(Range<L> all, L lane, boolean write) {
+    if (write) {
+      latestWrite = all.writer;
+    } else {
+      latestRead = find(all.readers, lane);
+    }
+  }
+
+  private void endRepeats() {
+    if (latestRead != null) {
+      latestRead = null;
+    } else if (latestWrite != null) {
+      latestWrite = null;
+    }
   }
 
   /** Notes work that neither waits nor is waited for. */
@@ -113,6 +151,7 @@ public final class AccessLog<L extends Lane<L>> {
    * Each lane's last use, apart from those that are over or that a later one is known to follow.
    */
   synchronized Map<L, Long> lastUses() {
+    endRepeats();
     Map<L, Long> last = collect(others, Map.of());
     for (int i = 0; i < ranges.size(); i++) {
       last = collect(ranges.get(i).readers, collect(ranges.get(i).writer, last));
@@ -160,13 +199,20 @@ public final class AccessLog<L extends Lane<L>> {
   }
 
   private Use<L> noted(@Nullable Use<L> uses, L lane) {
-    for (Use<L> use = uses; use != null; use = use.next) {
-      if (use.lane == lane) {
-        use.position = lane.position();
-        return Objects.requireNonNull(uses);
-      }
+    Use<L> own = find(uses, lane);
+    if (own == null) {
+      return new Use<>(lane, lane.position(), copyUnfinished(uses));
     }
-    return new Use<>(lane, lane.position(), copyUnfinished(uses));
+    own.position = lane.position();
+    return Objects.requireNonNull(uses);
+  }
+
+  private @Nullable Use<L> find(@Nullable Use<L> uses, L lane) {
+    Use<L> use = uses;
+    while (use != null && use.lane != lane) {
+      use = use.next;
+    }
+    return use;
   }
 
   /** Keeps the order, which {@link #areEqual} goes by. */
