@@ -148,10 +148,10 @@ class HsaKernelChecks extends OnHsa {
     assertThatExceptionOfType(TimeoutException.class)
         .isThrownBy(() -> stored.await(SHORT))
         .withMessageContaining("value is still 2");
-    assertThat(ints(out)).containsExactly(0);
+    assertThat(out.asByteBuffer().getInt(0)).isZero();
     start.set(0);
     assertThat(stored.await(value -> value < 2, LONG)).isEqualTo(1);
-    assertThat(ints(out)).containsExactly(1);
+    assertThat(out.asByteBuffer().getInt(0)).isOne();
     assertThat(second.pending()).isEqualTo(3);
     stored.add(-1);
     done.await(LONG);
