@@ -13,19 +13,37 @@ struct call {
   const struct aql_dispatch *packet;
 };
 
+/* The GPU that runs the kernel. The memory lock guards it. */
+static const struct gpu *runner;
+
 static uint32_t low(uint64_t word) { return (uint32_t)word; }
 
 static uint32_t high(uint64_t word) { return word >> 32; }
 
-static void copy(uint64_t to, uint64_t from, uint64_t size) {
+/* A range at an offset from a pointer. It must lie in the allocation that the pointer is in. */
+static void *view(uint64_t pointer, uint64_t offset, uint64_t size) {
+  const struct buffer *buffer = buffers_from(pointer);
+  bool sound = memory_is_in_reach(runner, pointer + offset);
+  if (buffer && !buffer->freed && buffer->address <= pointer) {
+    uint64_t into = pointer + offset - buffer->address;
+    sound &= into <= buffer->size && size <= buffer->size - into;
+  }
+  if (sound) return memory_view(pointer + offset, size);
+  journal_fault();
+  return NULL;
+}
+
+static void copy(uint64_t to, uint64_t to_offset, uint64_t from, uint64_t from_offset,
+                 uint64_t size) {
   if (!size) return;
-  void *target = memory_view(to, size);
-  const void *source = memory_view(from, size);
+  void *target = view(to, to_offset, size);
+  const void *source = view(from, from_offset, size);
   if (target && source) memmove(target, source, size);
 }
 
-static void fill(uint64_t to, uint64_t size, const void *pattern, uint64_t pattern_size) {
-  char *target = size && pattern && pattern_size ? memory_view(to, size) : NULL;
+static void fill(uint64_t to, uint64_t offset, uint64_t size, const void *pattern,
+                 uint64_t pattern_size) {
+  char *target = size && pattern && pattern_size ? view(to, offset, size) : NULL;
   if (!target) return;
   uint64_t done = pattern_size < size ? pattern_size : size;
   memmove(target, pattern, done);
@@ -40,17 +58,18 @@ static void fill(uint64_t to, uint64_t size, const void *pattern, uint64_t patte
 
 /* HSA's kernels have no symbols. A copy lists (source, target) pairs, one for each phase and one
  * for the end; a fill lists its phases' starts, the end and the value. */
-void blits_run_hsa(const struct aql_dispatch *packet) {
+void blits_run_hsa(const struct gpu *gpu, const struct aql_dispatch *packet) {
+  runner = gpu;
   const uint64_t *word = memory_view(packet->kernarg_address, 4 * sizeof *word);
   if (!word) return;
   if (word[2] - word[0] != word[3] - word[1]) {
-    fill(word[0], word[2] - word[0], &word[3], sizeof(uint32_t));
+    fill(word[0], 0, word[2] - word[0], &word[3], sizeof(uint32_t));
     return;
   }
   bool aligned = ((word[0] ^ word[1]) & 3) == 0;
   uint64_t end_at = packet->kernarg_address + (aligned ? 8 : 4) * sizeof *word;
   const uint64_t *end = memory_view(end_at, sizeof *end);
-  if (end) copy(word[1], word[0], *end - word[0]);
+  if (end) copy(word[1], 0, word[0], 0, *end - word[0]);
 }
 
 /* Older kernels give each element a work-item. */
@@ -78,13 +97,13 @@ static bool fill_buffer(const struct call *call) {
   if (width) { /* ROCm 5: four targets, pattern, pattern length, offset, repeats */
     if (!grid_covers(call, word[7])) return false;
     uint64_t size = low(word[5]) * width;
-    fill(target + word[6] * width, word[7] * size, memory_view(word[4], size), size);
+    fill(target, word[6] * width, word[7] * size, memory_view(word[4], size), size);
     return true;
   }
   /* ROCm 6.3: target, pattern, pattern length and width, end */
   uint64_t size = (uint64_t)low(word[2]) * high(word[2]);
   if (!word[0] || !word[1] || !size || word[3] < word[0]) return false;
-  fill(word[0], word[3] - word[0], memory_view(word[1], size), size);
+  fill(word[0], 0, word[3] - word[0], memory_view(word[1], size), size);
   return true;
 }
 
@@ -97,7 +116,7 @@ static bool fill_rectangle(const struct call *call) {
   uint64_t size = low(word[5]) * width;
   const void *pattern = memory_view(word[4], size);
   for (uint64_t row = 0; row < word[8] && row < call->packet->grid_size[1]; row++) {
-    fill(target + (word[6] + row * word[9]) * width, word[7] * width, pattern, size);
+    fill(target, (word[6] + row * word[9]) * width, word[7] * width, pattern, size);
   }
   return true;
 }
@@ -106,14 +125,14 @@ static bool copy_buffer(const struct call *call) {
   const uint64_t *word = call->word;
   /* ROCm 6.3: source, target, size, remainder and width, end of the aligned part */
   if (word[4] == word[1] + word[2] - low(word[3])) {
-    copy(word[1], word[0], word[2]);
+    copy(word[1], 0, word[0], 0, word[2]);
     return true;
   }
   /* ROCm 5: source, target, their origins, work-items, and the last one's bytes or 8 for "one byte
    * each" */
   if (!word[4] || !grid_covers(call, word[4])) return false;
   uint64_t size = low(word[5]) == 8 ? word[4] : (word[4] - 1) * 4 + low(word[5]);
-  copy(word[1] + word[3], word[0] + word[2], size);
+  copy(word[1], word[3], word[0], word[2], size);
   return true;
 }
 
@@ -121,7 +140,7 @@ static bool copy_buffer(const struct call *call) {
 static bool copy_aligned(const struct call *call) {
   const uint64_t *word = call->word;
   uint64_t width = low(word[5]) == 16 ? 16 : 4;
-  copy(word[1] + word[3] * width, word[0] + word[2] * width, word[4] * width);
+  copy(word[1], word[3] * width, word[0], word[2] * width, word[4] * width);
   return true;
 }
 
@@ -133,8 +152,8 @@ static void copy_box(const struct call *call, uint64_t width) {
   const uint64_t *extent = &call->word[12];
   for (uint64_t z = 0; z < extent[2] && z < call->packet->grid_size[2]; z++) {
     for (uint64_t y = 0; y < extent[1] && y < call->packet->grid_size[1]; y++) {
-      copy(call->word[1] + (to[2] + y * to[0] + z * to[1]) * width,
-           call->word[0] + (from[2] + y * from[0] + z * from[1]) * width, extent[0] * width);
+      copy(call->word[1], (to[2] + y * to[0] + z * to[1]) * width, call->word[0],
+           (from[2] + y * from[0] + z * from[1]) * width, extent[0] * width);
     }
   }
 }
@@ -169,7 +188,9 @@ static const struct {
     {"__amd_rocclr_gwsInit", skip},
 };
 
-bool blits_run_hip(struct span name, const struct aql_dispatch *packet, struct span arguments) {
+bool blits_run_hip(const struct gpu *gpu, struct span name, const struct aql_dispatch *packet,
+                   struct span arguments) {
+  runner = gpu;
   for (size_t i = 0; arguments.size && i < sizeof KERNELS / sizeof *KERNELS; i++) {
     if (strlen(KERNELS[i].name) != name.size) continue;
     if (memcmp(KERNELS[i].name, name.start, name.size) != 0) continue;

@@ -6,8 +6,9 @@
 #include "simulator.h"
 
 struct event {
-  bool live, set, auto_reset;
+  bool live, set, auto_reset, is_signal;
   unsigned waiters;
+  uint64_t age;
   uint64_t last_set; /* on the `sets` count: every waiter wakes, not just the one that resets it */
 };
 
@@ -35,7 +36,10 @@ int events_create(struct kfd_create_event *request) {
   uint32_t id = 1; /* a signal without an event has id 0 */
   while (id < KFD_EVENT_LIMIT && (events[id].live || events[id].waiters)) id++;
   if (id < KFD_EVENT_LIMIT) {
-    events[id] = (struct event){.live = true, .auto_reset = request->auto_reset};
+    events[id] = (struct event){.live = true,
+                                .auto_reset = request->auto_reset,
+                                .is_signal = request->event_type == KFD_EVENT_SIGNAL,
+                                .age = 1};
   }
   pthread_mutex_unlock(&lock);
   if (id == KFD_EVENT_LIMIT) return ENOMEM;
@@ -55,6 +59,7 @@ static int apply(uint32_t id, enum change change) {
     event->set = change == SET;
     event->live = change != DESTROY;
     if (change == SET) event->last_set = ++sets;
+    event->age += change == SET;
   }
   pthread_mutex_unlock(&lock);
   if (wake) pthread_cond_broadcast(&changed);
@@ -67,18 +72,24 @@ int events_set(uint32_t id) { return apply(id, SET); }
 
 int events_reset(uint32_t id) { return apply(id, RESET); }
 
+/* The age at which the caller last saw a signal's event, or 0 if it does not keep ages. */
+static uint64_t known_age(const struct kfd_awaited_event *awaited) {
+  return events[awaited->event_id].is_signal ? awaited->exception_data[0] : 0;
+}
+
 static bool satisfied(const struct kfd_wait_events *request, uint64_t since) {
   const struct kfd_awaited_event *awaited = POINTER(request->events_ptr);
   uint32_t ready = 0;
   for (uint32_t i = 0; i < request->num_events; i++) {
     const struct event *event = &events[awaited[i].event_id];
-    ready += event->set || event->last_set > since;
+    uint64_t age = known_age(&awaited[i]);
+    ready += event->set || event->last_set > since || (age && age != event->age);
   }
   return ready >= (request->wait_for_all ? request->num_events : 1);
 }
 
 int events_wait(struct kfd_wait_events *request) {
-  const struct kfd_awaited_event *awaited = POINTER(request->events_ptr);
+  struct kfd_awaited_event *awaited = POINTER(request->events_ptr);
   for (uint32_t i = 0; i < request->num_events; i++) {
     if (awaited[i].event_id >= KFD_EVENT_LIMIT) return EINVAL;
   }
@@ -98,6 +109,7 @@ int events_wait(struct kfd_wait_events *request) {
     struct event *event = &events[awaited[i].event_id];
     event->waiters--;
     if (done && event->auto_reset) event->set = false;
+    if (done && known_age(&awaited[i])) awaited[i].exception_data[0] = event->age;
   }
   pthread_mutex_unlock(&lock);
   request->wait_result = done ? KFD_WAIT_COMPLETE : KFD_WAIT_TIMEOUT;

@@ -1,5 +1,5 @@
 /* Stands between HSA and its callers, to learn each buffer's exact size and where code is loaded.
- * Unless kernels are emulated, each call just passes through. */
+ * Unless kernels are emulated, only allocations are noted. */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,6 @@ static uint64_t gap_after(uint64_t size) {
 }
 
 static void note_allocation(void *start, uint64_t size, uint64_t gap) {
-  if (!queues_are_emulating()) return;
   memory_lock();
   if (buffers_add((uintptr_t)start, size, gap)) memory_excuse((uintptr_t)start, (int64_t)gap);
   memory_unlock();

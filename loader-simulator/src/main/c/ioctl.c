@@ -41,10 +41,15 @@ static int set_xnack(int32_t *mode) {
   return 0;
 }
 
-/* Every GPU sees every allocation already. */
-static int map_everywhere(struct kfd_map *request) {
+/* A GPU keeps what was once mapped for it. */
+static int unmap(struct kfd_map *request) {
   request->n_success = request->n_devices;
   return 0;
+}
+
+/* Any attribute makes the range known. None is kept, as every GPU sees it and it never moves. */
+static int share(const struct kfd_svm *request) {
+  return request->op == KFD_SVM_SET ? memory_share(request->start_addr, request->size) : 0;
 }
 
 /* With no discrete GPU to hold the page of events, the runtime maps it from the driver's file, and
@@ -57,8 +62,8 @@ static int create_event(struct kfd_create_event *request) {
 
 static int serve(enum kfd_command command, void *request) {
   switch (command) {
-    case KFD_GET_VERSION: /* 1.11 predates event ages and the debugger's handshake */
-      *(struct kfd_version *)request = (struct kfd_version){1, 11};
+    case KFD_GET_VERSION:
+      *(struct kfd_version *)request = (struct kfd_version){1, 18};
       return 0;
     case KFD_GET_CLOCK_COUNTERS:
       return report_clocks(request);
@@ -70,11 +75,14 @@ static int serve(enum kfd_command command, void *request) {
       return memory_available(request);
     case KFD_ALLOC_MEMORY_OF_GPU:
       return memory_allocate(request);
+    case KFD_SVM:
+      return share(request);
     case KFD_FREE_MEMORY_OF_GPU:
       return memory_free(*(uint64_t *)request);
     case KFD_MAP_MEMORY_TO_GPU:
+      return memory_map(request);
     case KFD_UNMAP_MEMORY_FROM_GPU:
-      return map_everywhere(request);
+      return unmap(request);
     case KFD_CREATE_QUEUE:
       return queues_create(request);
     case KFD_DESTROY_QUEUE:
@@ -90,6 +98,7 @@ static int serve(enum kfd_command command, void *request) {
     case KFD_WAIT_EVENTS:
       return events_wait(request);
     case KFD_ACQUIRE_VM:
+    case KFD_RUNTIME_ENABLE:
     case KFD_SET_MEMORY_POLICY:
     case KFD_SET_SCRATCH_BACKING_VA:
     case KFD_SET_TRAP_HANDLER:

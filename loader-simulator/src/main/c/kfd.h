@@ -29,11 +29,15 @@ enum kfd_command {
   KFD_UNMAP_MEMORY_FROM_GPU = 0x19,
   KFD_SET_CU_MASK = 0x1a,
   KFD_ALLOC_QUEUE_GWS = 0x1e,
+  KFD_SVM = 0x20,
   KFD_SET_XNACK_MODE = 0x21,
   KFD_AVAILABLE_MEMORY = 0x23,
+  KFD_RUNTIME_ENABLE = 0x25,
 };
 
 enum { KFD_QUEUE_AQL = 2 };
+enum { KFD_EVENT_SIGNAL = 0 };
+enum { KFD_SVM_SET = 0 };
 enum { KFD_MEMORY_VRAM = 1, KFD_MEMORY_USERPTR = 4 };
 enum { KFD_EVENT_LIMIT = 4096, KFD_WAIT_COMPLETE = 0, KFD_WAIT_TIMEOUT = 1 };
 
@@ -83,6 +87,11 @@ struct kfd_wait_events {
 struct kfd_allocate {
   uint64_t va_addr, size, handle, mmap_offset;
   uint32_t gpu_id, flags;
+};
+
+struct kfd_svm {
+  uint64_t start_addr, size;
+  uint32_t op;
 };
 
 struct kfd_map {

@@ -15,6 +15,8 @@ struct block {
   char *view;           /* usable even where the runtime maps the address without access */
   uint64_t file_offset; /* 0 for pinned host memory, which is not in the file */
   struct gpu *vram_of;
+  bool mapped[MAX_GPUS]; /* by each GPU's index */
+  bool shared;    /* by memory_share, which nothing undoes: the next use of its addresses ends it */
   unsigned holds; /* by emulated kernels, which use the view without the lock */
 };
 
@@ -114,7 +116,26 @@ static int back(struct block *block, struct kfd_allocate *request) {
   return 0;
 }
 
+/* Takes out the shared blocks that overlap one, and gives the range that covers them all. */
+static struct range evict_shared(const struct block *block) {
+  uint64_t start = block->address;
+  uint64_t end = start + block->size;
+  for (struct block **slot; (slot = tfind(block, &blocks, compare)) && (*slot)->shared;) {
+    struct block *old = *slot;
+    if (old->holds) {
+      pthread_cond_wait(&released, &lock);
+      continue;
+    }
+    if (old->address < start) start = old->address;
+    if (old->address + old->size > end) end = old->address + old->size;
+    tdelete(old, &blocks, compare);
+    free(old);
+  }
+  return (struct range){.start = start, .size = end - start};
+}
+
 static int insert(struct block *block) {
+  evict_shared(block);
   struct block **slot = tsearch(block, &blocks, compare);
   if (!slot) return ENOMEM;
   if (*slot != block) return EADDRINUSE;
@@ -143,6 +164,20 @@ int memory_allocate(struct kfd_allocate *request) {
   return 0;
 }
 
+int memory_share(uint64_t address, uint64_t size) {
+  struct block *block = size ? malloc(sizeof *block) : NULL;
+  if (!block) return size ? ENOMEM : EINVAL;
+  *block = (struct block){.address = address, .size = size};
+  memory_lock();
+  struct range all = evict_shared(block);
+  *block = (struct block){all.start, all.size, POINTER(all.start), .shared = true};
+  struct block **slot = tsearch(block, &blocks, compare);
+  int error = !slot ? ENOMEM : *slot != block ? EADDRINUSE : 0;
+  memory_unlock();
+  if (error) free(block);
+  return error;
+}
+
 int memory_free(uint64_t handle) {
   memory_lock();
   struct block *block = block_at(handle);
@@ -163,6 +198,24 @@ int memory_free(uint64_t handle) {
   if (!block) return EINVAL;
   discard(block);
   return 0;
+}
+
+int memory_map(struct kfd_map *request) {
+  const uint32_t *ids = POINTER(request->device_ids_array_ptr);
+  memory_lock();
+  struct block *block = block_at(request->handle);
+  for (uint32_t i = 0; block && i < request->n_devices; i++) {
+    const struct gpu *gpu = machine_gpu_by_id(ids[i]);
+    if (gpu) block->mapped[gpu->index] = true;
+  }
+  memory_unlock();
+  request->n_success = request->n_devices;
+  return 0;
+}
+
+bool memory_is_in_reach(const struct gpu *gpu, uint64_t address) {
+  const struct block *block = block_at(address);
+  return block && (!block->vram_of || block->vram_of == gpu || block->mapped[gpu->index]);
 }
 
 int memory_available(struct kfd_available_memory *request) {

@@ -59,7 +59,7 @@ static bool start_next(uint32_t id) {
   bool ready = !packet_is_blocked(packet);
   if (ready) {
     queue->began = clock_now_ns();
-    if (packet_execute(packet)) {
+    if (packet_execute(queue->gpu, packet)) {
       retire(queue);
     } else if (emulating) {
       queue->kernel = KERNEL_READY;

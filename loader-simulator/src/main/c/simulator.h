@@ -74,7 +74,7 @@ int events_set(uint32_t id);
 int events_reset(uint32_t id);
 int events_wait(struct kfd_wait_events *request);
 
-/* buffers.c: what HSA has given out, when kernels are emulated. These need the memory lock. */
+/* buffers.c: what HSA has given out. These need the memory lock. */
 
 /* How much of a buffer the kernels that were enqueued from some tick on may touch. */
 struct use {
@@ -112,6 +112,9 @@ bool memory_is_file(int fd);
 uint64_t memory_doorbell_offset(const struct gpu *gpu);
 int memory_allocate(struct kfd_allocate *request);
 int memory_free(uint64_t handle);
+/* Lets the GPUs use a range of the process's own memory. */
+int memory_share(uint64_t address, uint64_t size);
+int memory_map(struct kfd_map *request);
 int memory_available(struct kfd_available_memory *request);
 void memory_lock(void);
 void memory_unlock(void);
@@ -120,6 +123,8 @@ void *memory_view(uint64_t address, uint64_t size);
 struct span memory_around(uint64_t address);
 /* False if there is none, which is no fault. */
 bool memory_block_at(uint64_t address, struct range *range);
+/* Another GPU's memory has to have been mapped for this one. */
+bool memory_is_in_reach(const struct gpu *gpu, uint64_t address);
 /* Keeps the block at an address, which must exist, until it is released. */
 struct block *memory_hold(uint64_t address);
 /* Leaves bytes of the block at an address out of its GPU's used memory, or counts them again. */
@@ -141,15 +146,16 @@ bool symbols_nearest_variable(struct span image, int64_t offset, struct range *f
 
 /* blits.c: the runtimes' own copy and fill kernels. */
 
-void blits_run_hsa(const struct aql_dispatch *packet);
+void blits_run_hsa(const struct gpu *gpu, const struct aql_dispatch *packet);
 /* False if this is not a kernel of HIP's, in a form that we know. */
-bool blits_run_hip(struct span name, const struct aql_dispatch *packet, struct span arguments);
+bool blits_run_hip(const struct gpu *gpu, struct span name, const struct aql_dispatch *packet,
+                   struct span arguments);
 
 /* packets.c: one packet. These need the memory lock. */
 
 bool packet_is_blocked(const union aql_packet *packet);
 /* Carries out what needs no GPU code. False if the packet is a kernel that does. */
-bool packet_execute(const union aql_packet *packet);
+bool packet_execute(const struct gpu *gpu, const union aql_packet *packet);
 /* Puts a kernel in the journal. The runtime's own are left out if `users_only`. */
 void packet_record(const struct gpu *gpu, uint32_t queue, const union aql_packet *packet,
                    bool users_only);

@@ -2,8 +2,11 @@
 // during a callback, and would never run the key destructor that detaches it from the JVM.
 #include <errno.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <threads.h>
+#include <time.h>
 
 #include "host.h"
 
@@ -20,11 +23,24 @@ static void *run(void *pointer) {
   return start.posix ? start.posix(start.argument) : (void *)(intptr_t)start.c11(start.argument);
 }
 
+// ROCm aborts, or for good finds no GPU, if it cannot have a thread, so it waits for one. Under a
+// limit on address space, the same error means no room for a stack, which does not pass.
+static bool waited_for_a_thread(int error) {
+  struct rlimit space;
+  if (error != EAGAIN || getrlimit(RLIMIT_AS, &space) || space.rlim_cur != RLIM_INFINITY)
+    return false;
+  nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+  return true;
+}
+
 static int create(pthread_t *thread, const pthread_attr_t *attributes, struct start start) {
   struct start *copy = host.malloc(sizeof *copy);
   if (!copy) return EAGAIN;
   *copy = start;
-  int error = host.pthread_create(thread, attributes, run, copy);
+  int error;
+  do {
+    error = host.pthread_create(thread, attributes, run, copy);
+  } while (waited_for_a_thread(error));
   if (error) host.free(copy);
   return error;
 }

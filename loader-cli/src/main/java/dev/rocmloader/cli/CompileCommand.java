@@ -1,14 +1,12 @@
 package dev.rocmloader.cli;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-
 import dev.rocmloader.hip.Arch;
 import dev.rocmloader.hip.Compilation;
 import dev.rocmloader.hip.CompiledCode;
 import dev.rocmloader.hip.Hiprtc;
 import dev.rocmloader.hip.Intermediate;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.bytes.WholeFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Stack;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -245,17 +242,15 @@ final class CompileCommand implements Callable<Integer> {
     }
   }
 
-  /** Whole or not at all, so that a build never finds half a file. */
   private void write(byte[] bytes) throws IOException {
-    if (Files.isSymbolicLink(output) || (Files.exists(output) && !Files.isRegularFile(output))) {
-      Files.write(output, bytes); // Such as /dev/stdout, which must not be replaced.
+    if (!Files.isSymbolicLink(output) && (!Files.exists(output) || Files.isRegularFile(output))) {
+      WholeFiles.replace(output, bytes);
       return;
     }
-    Path partial = output.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
-      Files.move(Files.write(partial, bytes, CREATE_NEW), output, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
+      Files.write(output, bytes); // Such as /dev/stdout, which must not be replaced.
+    } catch (IOException e) {
+      throw WholeFiles.failure(output, e);
     }
   }
 }

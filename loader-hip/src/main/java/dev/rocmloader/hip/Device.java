@@ -73,7 +73,7 @@ public final class Device implements NativeHandle {
 
   /** Loads compiled code. Its kernels can be found by their name expressions too. */
   public GpuModule load(CompiledCode code) {
-    return memory().withRoom(() -> new GpuModule(this, code));
+    return open().withRoom(() -> new GpuModule(this, code));
   }
 
   /**
@@ -84,13 +84,13 @@ public final class Device implements NativeHandle {
    * @throws IllegalArgumentException if the binary is damaged, or has nothing for this device
    */
   public GpuModule load(byte[] binary) {
-    return memory().withRoom(() -> new GpuModule(this, binary));
+    return open().withRoom(() -> new GpuModule(this, binary));
   }
 
   /** Loads a file, as {@link #load(byte[])} does. A library stays open until the module closes. */
   public GpuModule load(Path binary) throws IOException {
     try {
-      return memory().withRoom(() -> loadFile(binary));
+      return open().withRoom(() -> loadFile(binary));
     } catch (UncheckedIOException e) {
       throw Objects.requireNonNull(e.getCause());
     }
@@ -229,7 +229,7 @@ public final class Device implements NativeHandle {
   /** Creates a stream with a priority. */
   public GpuStream newStream(StreamPriority priority) {
     Objects.requireNonNull(priority, "priority");
-    return new GpuStream(this, memory().withRoom(() -> DeviceStream.create(open(), priority)));
+    return new GpuStream(this, open().withRoom(() -> DeviceStream.create(open(), priority)));
   }
 
   /**

@@ -36,7 +36,9 @@ public final class Finding {
     /** The process has too few file descriptors, or too little address space, for the runtime. */
     PROCESS_LIMIT,
     /** ROCm cannot write to the folder that {@code TMPDIR} names, or to its own cache. */
-    TEMP_FOLDER
+    TEMP_FOLDER,
+    /** A GPU has no PCIe atomics, so it cannot run kernels that call the host. Others work. */
+    NO_ATOMICS
   }
 
   private final Fault fault;

@@ -58,7 +58,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
     code.checkUsable();
     synchronized (kernels) {
       return kernels.computeIfAbsent(
-          name, unused -> new Kernel(device, device.memory().withRoom(() -> code.kernel(name))));
+          name, unused -> new Kernel(device, device.open().withRoom(() -> code.kernel(name))));
     }
   }
 
@@ -93,7 +93,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
    * @throws IllegalArgumentException if there is no such variable
    */
   public DeviceBuffer global(String name) {
-    return new DeviceBuffer(device, device.memory().withRoom(() -> code.variable(name)));
+    return new DeviceBuffer(device, device.open().withRoom(() -> code.variable(name)));
   }
 
   /** Unloads the code, after the launches so far. Closing again does nothing. */

@@ -19,14 +19,18 @@ public final class GpuNode {
     DENIED
   }
 
+  private static final int NO_ATOMICS = 0xc;
+
   private final int node;
   private final int runtimeNode;
   private final Map<String, Long> properties;
+  private final File folder;
   private final File renderNode;
   private final Access access;
 
-  GpuNode(File root, int node, int runtimeNode, Map<String, Long> properties) {
+  GpuNode(File root, File folder, int node, int runtimeNode, Map<String, Long> properties) {
     this.node = node;
+    this.folder = folder;
     this.runtimeNode = runtimeNode;
     this.properties = properties;
     renderNode = new File(root, "dev/dri/renderD" + number("drm_render_minor"));
@@ -110,6 +114,18 @@ public final class GpuNode {
   public OptionalLong property(String name) {
     Long value = properties.get(name);
     return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+  }
+
+  /**
+   * Returns false if the driver says that its link to the processor lacks PCIe atomics, as in a
+   * chipset's slot or a virtual machine. A kernel needs them to call the host, as for {@code
+   * printf}.
+   */
+  public boolean hasPcieAtomics() {
+    // The first link leads to the processor.
+    long flags =
+        Topology.properties(new File(folder, "io_links/0/properties")).getOrDefault("flags", 0L);
+    return (flags & NO_ATOMICS) == 0;
   }
 
   private int number(String name) {

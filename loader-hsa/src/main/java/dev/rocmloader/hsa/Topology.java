@@ -42,7 +42,9 @@ public final class Topology {
       } else if (properties.getOrDefault("simd_count", 0L) == 0) {
         runtimeNode++;
       } else {
-        GpuNode gpu = new GpuNode(root, node, runtimeNode, properties);
+        GpuNode gpu =
+            new GpuNode(
+                root, new File(nodes, Integer.toString(node)), node, runtimeNode, properties);
         gpus.add(gpu);
         runtimeNode += gpu.access() == GpuNode.Access.OPEN ? 1 : 0;
       }
@@ -90,7 +92,7 @@ public final class Topology {
   }
 
   /** Each line is a name and an unsigned number. A file that cannot be read has none. */
-  private static Map<String, Long> properties(File file) {
+  static Map<String, Long> properties(File file) {
     String text;
     try (InputStream in = new FileInputStream(file)) {
       // A sysfs file is at most a page, and its reported length means nothing.

@@ -2,6 +2,7 @@ package dev.rocmloader.target;
 
 import dev.rocmloader.target.internal.bundle.StoredImage;
 import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.WholeFiles;
 import dev.rocmloader.target.internal.elf.CodeObject;
 import dev.rocmloader.target.internal.elf.DeviceCode;
 import dev.rocmloader.target.internal.elf.Elf;
@@ -113,7 +114,7 @@ public final class Image {
 
   /** Returns a copy of the image. {@link #writeTo} copes with ones that the heap cannot hold. */
   public byte[] bytes() {
-    return contents().toArray();
+    return source.unchanged(contents()::toArray);
   }
 
   /** Writes the image to a stream, which stays open. */
@@ -123,6 +124,7 @@ public final class Image {
     for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
       out.write(buffer, 0, count);
     }
+    source.checkUnchanged();
   }
 
   /**
@@ -157,7 +159,10 @@ public final class Image {
     OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
     try (out) {
       writeTo(out);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw WholeFiles.failure(file, e);
+    } catch (RuntimeException e) {
       Files.deleteIfExists(file);
       throw e;
     }

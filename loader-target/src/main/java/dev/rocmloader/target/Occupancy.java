@@ -1,7 +1,6 @@
 package dev.rocmloader.target;
 
 import dev.rocmloader.target.internal.chips.Chip;
-import dev.rocmloader.target.internal.chips.Family;
 
 /** How many waves of a kernel an AMD chip runs at once, and which resource sets that number. */
 public final class Occupancy {
@@ -47,7 +46,7 @@ public final class Occupancy {
     int groups = (int) Math.min(groupsBySlots, groupsByLds);
 
     int byGroups = divideUp(groups * wavesPerGroup, simds);
-    int byVgprs = wavesByVgprs(chip, kernel);
+    int byVgprs = chip.wavesByVgprs(kernel.vgprs(), kernel.waveSize());
     int bySgprs = chip.family.isGfx10OrLater() ? maxWavesPerSimd : wavesBySgprs(kernel);
     int byRegisters = Math.min(byVgprs, bySgprs);
     wavesPerSimd = Math.min(byGroups, byRegisters);
@@ -101,20 +100,6 @@ public final class Occupancy {
               + ".");
     }
     return new Occupancy(arch, kernel, blockSize, lds);
-  }
-
-  private static int wavesByVgprs(Chip chip, KernelInfo kernel) {
-    int total = chip.vgprsPerSimd;
-    int granule = chip.family.sharesVgprsWithAgprs() ? 8 : 4;
-    if (chip.family.isGfx10OrLater()) {
-      granule = chip.family == Family.RDNA1 ? 8 : total / 64;
-      if (kernel.waveSize() == 64) {
-        // Each register is twice as wide.
-        total /= 2;
-        granule /= 2;
-      }
-    }
-    return total / granule / Math.max(1, divideUp(kernel.vgprs(), granule));
   }
 
   /** LLVM's steps for the 800 SGPRs of gfx8 and gfx9. */

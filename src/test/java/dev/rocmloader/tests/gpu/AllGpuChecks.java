@@ -21,6 +21,7 @@ public final class AllGpuChecks {
                 "Record",
                 "WholeDevice",
                 "PitchedCopy",
+                "Route",
                 "Interop",
                 "Stream",
                 "Order",

@@ -139,6 +139,13 @@ abstract class OnGpu {
     assumeFalse(simulated, "needs a GPU that runs code");
   }
 
+  /** Whether the first simulated card was given an option. */
+  static boolean cardHas(String option) {
+    String machine =
+        System.getProperty("rocm.loader.emulate", System.getProperty("rocm.loader.simulate", ""));
+    return machine.split(",")[0].contains(":" + option);
+  }
+
   static boolean onAmd() {
     return Rocm.runtime().platform() == Platform.AMD;
   }

@@ -13,6 +13,7 @@ import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.HostData;
 import dev.rocmloader.simulator.Simulator;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,9 +22,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
-/** From ROCm 7, a fault that the driver reports is an error code, and no callback comes after. */
+/** A fault that the driver or a queue reports is an exception, and no callback comes after. */
 class PageFaultChecks {
   private static final int ILLEGAL_ADDRESS = 700;
+  private static final boolean OF_A_QUEUE = Boolean.getBoolean("of.a.queue");
 
   private final Device gpu = Hip.device(0);
   private final Map<String, Future<?>> pending = new LinkedHashMap<>();
@@ -60,7 +62,8 @@ class PageFaultChecks {
     pending.forEach((name, future) -> assertThat(future).as(name).isNotDone());
 
     Path preload = Path.of(System.getProperty("rocm.loader.preload"));
-    LocalProcess.get().call(Rocm.runtime().open(preload).require("fault_at"), 0x1000L);
+    long report = Rocm.runtime().open(preload).require(OF_A_QUEUE ? "fail_queue" : "fault_at");
+    LocalProcess.get().call(report, OF_A_QUEUE ? 0L : 0x1000L);
 
     pending.forEach(
         (name, future) ->
@@ -73,10 +76,14 @@ class PageFaultChecks {
     assertThatThrownBy(() -> stream.await(Duration.ofSeconds(30)))
         .isInstanceOfSatisfying(GpuException.class, PageFaultChecks::isTheFault);
     assertThat(gpu.memoryPool().buffersInUse()).isOne();
+    assertThat(Files.readString(Path.of("/proc/self/limits")))
+        .containsPattern("Max core file size +4096 ");
   }
 
   private static void isTheFault(GpuException thrown) {
-    assertThat(thrown.status()).isEqualTo(ILLEGAL_ADDRESS);
+    assertThat(thrown.status())
+        .isNotZero()
+        .matches(status -> OF_A_QUEUE || status == ILLEGAL_ADDRESS);
   }
 
   private void park(String name, Runnable wait) throws InterruptedException {

@@ -4,7 +4,6 @@ import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
 import dev.rocmloader.tests.harness.Needs;
 import dev.rocmloader.tests.harness.RealRocm;
-import dev.rocmloader.tests.isolation.Natives;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -88,15 +87,6 @@ class SimulatedGpuTest {
         .set("cache", cache)
         .option("-XX:ActiveProcessorCount=16")
         .checksOf(AllGpuChecks.class, "VirtualThread");
-  }
-
-  @TestFactory
-  Stream<DynamicTest> aPageFaultOnRocm72() {
-    return Jvm.on(Jdk.PANAMA)
-        .rocm(RealRocm.DEBIAN_7_2)
-        .set("simulate", "gfx942")
-        .set("preload", Natives.library("page_fault"))
-        .checks(PageFaultChecks.class);
   }
 
   @TestFactory

@@ -22,8 +22,13 @@ class WholeDeviceChecks extends OnTypedKernels {
     DeviceBuffer arrived = own(gpu.upload(new int[1]));
     DeviceBuffer seen = own(gpu.upload(new int[Math.max(blocks, 1)]));
     Grid grid = Grid.blocks(blocks).withBlock(64).cooperative();
-    if (!OtherLibrary.RUNTIME.capturesLaunches()) { // ROCm 5
-      assertThat(most).isZero();
+    if (most == 0) {
+      // ROCm 5 has none, and nor do some cards.
+      assertThat(
+              !OtherLibrary.RUNTIME.capturesLaunches()
+                  || !gpu.info().simulated()
+                  || cardHas("nocooperative"))
+          .isTrue();
       assertThatThrownBy(() -> gather.launch(stream, grid, arrived, seen))
           .isInstanceOf(UnavailableException.class);
       return;

@@ -3,7 +3,6 @@ package dev.rocmloader.tests.hsa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.shim.Library;
@@ -12,7 +11,6 @@ import dev.rocmloader.hsa.HsaBuffer;
 import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.HsaQueue;
 import dev.rocmloader.hsa.HsaSignal;
-import dev.rocmloader.hsa.internal.work.WorkApi;
 import dev.rocmloader.tests.harness.RealRocm;
 import java.nio.file.Path;
 import org.junit.jupiter.api.MethodOrderer;
@@ -23,10 +21,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** Faults become exceptions. The last check ends the first GPU's use, so this class runs last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HsaFaultChecks extends OnHsa {
-  /** Where {@code amd_queue_t} has the signal through which a GPU reports a queue's error. */
-  private static final int QUEUE_INACTIVE_SIGNAL = 192;
-
-  private static final int GPU_SAYS_INVALID_DIMENSIONS = 2;
   private static final int HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS = 0x100D;
 
   @Test
@@ -52,15 +46,10 @@ class HsaFaultChecks extends OnHsa {
     queue.await(LONG);
     long struct = contents(out).getLong(RealRocm.current() == RealRocm.DEBIAN_5_2 ? 0 : 8);
     assertThat(struct).as("The queue's address").isNotZero();
-    long address = struct + QUEUE_INACTIVE_SIGNAL;
     HsaSignal done = own(Hsa.newSignal(1));
     queue.waitFor(own(Hsa.newSignal(1)));
     queue.decrement(done);
-    WorkApi.BINDER
-        .bind(NativeRuntime.get().library(Role.HSA))
-        .functions()
-        .hsa_signal_store_screlease(
-            LocalProcess.get().view(address, 8).getLong(0), GPU_SAYS_INVALID_DIMENSIONS);
+    report("fail_queue", struct);
     assertThatExceptionOfType(HsaException.class)
         .isThrownBy(() -> done.await(LONG))
         .withMessageContaining("HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS")
@@ -79,13 +68,17 @@ class HsaFaultChecks extends OnHsa {
   void aPageFaultThatTheDriverReportsEndsThatGpusUseAndNotTheProcess() throws Exception {
     HsaBuffer buffer = zeros(gpu, 4);
     queue.waitFor(own(Hsa.newSignal(1)));
-    Library preload = NativeRuntime.get().open(Path.of(System.getProperty("rocm.loader.preload")));
-    LocalProcess.get().call(preload.require("fault_at"), 0xbad000L);
+    report("fault_at", 0xbad000L);
     assertThatExceptionOfType(HsaException.class)
         .isThrownBy(() -> queue.await(LONG))
         .withMessageContainingAll(gpu.toString(), "memory fault at 0xbad000");
     assertThatExceptionOfType(HsaException.class).isThrownBy(() -> ints(buffer));
     assertThatExceptionOfType(HsaException.class).isThrownBy(gpu::newQueue);
     assertThat(ints(zeros(other, 4))).containsExactly(0);
+  }
+
+  private static void report(String function, long argument) {
+    Library preload = NativeRuntime.get().open(Path.of(System.getProperty("rocm.loader.preload")));
+    LocalProcess.get().call(preload.require(function), argument);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rocmloader.hip.Hiprtc;
 import dev.rocmloader.hsa.Hsa;
 import dev.rocmloader.hsa.HsaBuffer;
 import dev.rocmloader.hsa.HsaException;
@@ -76,6 +77,33 @@ class HsaQueueChecks extends OnHsa {
     assertThat(got.getInt(0)).isEqualTo(7);
     assertThat(ints(copy)).containsExactly(8);
     assertThat(ints(both)).containsExactly(0, 0);
+  }
+
+  @Test
+  void closedQueuesThatDroppedAWaitAreUsedAgain() throws Exception {
+    HsaBuffer out = zeros(gpu, 4);
+    HsaSignal untouched = own(Hsa.newSignal(1));
+    String source =
+        "extern \"C\" __global__ void k(int *p) { volatile int a[99]; a[*p] = 1; *p = a[*p]; }";
+    HsaKernel withStack =
+        own(gpu.load(Hiprtc.compile(source, gpu.isas().get(0)).bytes())).kernel("k");
+    for (int i = 0; i < 140; i++) {
+      HsaBuffer last = gpu.allocate(4 << 20);
+      long address = last.address();
+      try (last;
+          HsaSignal never = Hsa.newSignal(1);
+          HsaQueue stuck = gpu.newQueue()) {
+        stuck.waitFor(never);
+        stuck.dispatch(withStack, ONE_THREAD, out);
+        stuck.decrement(untouched);
+      }
+      eventually(() -> !isAllocated(address));
+    }
+    assertThat(ints(out)).containsExactly(0);
+    assertThat(untouched.value()).isOne();
+    HsaQueue reused = own(gpu.newQueue());
+    reused.dispatch(withStack, ONE_THREAD, out);
+    assertThat(ints(out)).containsExactly(1);
   }
 
   @Test

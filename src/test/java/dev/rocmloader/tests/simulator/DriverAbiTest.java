@@ -31,6 +31,7 @@ class DriverAbiTest {
           Map.entry("kfd_awaited_event", "struct kfd_event_data"),
           Map.entry("kfd_wait_events", "struct kfd_ioctl_wait_events_args"),
           Map.entry("kfd_allocate", "struct kfd_ioctl_alloc_memory_of_gpu_args"),
+          Map.entry("kfd_svm", "struct kfd_ioctl_svm_args"),
           Map.entry("kfd_map", "struct kfd_ioctl_map_memory_to_gpu_args"),
           Map.entry("aql_dispatch", "hsa_kernel_dispatch_packet_t"),
           Map.entry("aql_barrier", "hsa_barrier_and_packet_t"),
@@ -48,6 +49,8 @@ class DriverAbiTest {
           "KFD_QUEUE_AQL == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL",
           "KFD_MEMORY_VRAM == KFD_IOC_ALLOC_MEM_FLAGS_VRAM",
           "KFD_MEMORY_USERPTR == KFD_IOC_ALLOC_MEM_FLAGS_USERPTR",
+          "KFD_EVENT_SIGNAL == KFD_IOC_EVENT_SIGNAL",
+          "KFD_SVM_SET == KFD_IOCTL_SVM_OP_SET_ATTR",
           "KFD_EVENT_LIMIT == KFD_SIGNAL_EVENT_LIMIT",
           "KFD_WAIT_COMPLETE == KFD_IOC_WAIT_RESULT_COMPLETE",
           "KFD_WAIT_TIMEOUT == KFD_IOC_WAIT_RESULT_TIMEOUT",
@@ -74,7 +77,9 @@ class DriverAbiTest {
     CONSTANTS.forEach(fact -> require(c, fact));
     List<String> commands = groups("KFD_(\\w+) = 0x", ours);
     assertThat(commands).isNotEmpty();
-    commands.forEach(name -> require(c, "KFD_%s == _IOC_NR(AMDKFD_IOC_%1$s)".formatted(name)));
+    commands.stream()
+        .filter(name -> rocm != RealRocm.DEBIAN_5_2 || !name.equals("RUNTIME_ENABLE")) // Newer.
+        .forEach(name -> require(c, "KFD_%s == _IOC_NR(AMDKFD_IOC_%1$s)".formatted(name)));
     REAL_STRUCTS.forEach(
         (name, real) -> {
           String body = groups("struct " + name + " \\{([^}]*)", ours).get(0);

@@ -1,8 +1,8 @@
 package dev.rocmloader.cli.generate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.rocmloader.target.internal.bytes.WholeFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -57,7 +57,6 @@ public record OutputFolders(Path java, Path resources) {
     }
   }
 
-  /** Whole or not at all, so that a build that was stopped leaves no half of a file. */
   private static boolean update(Path file, byte @Nullable [] bytes) throws IOException {
     if (bytes == null) {
       return Files.deleteIfExists(file);
@@ -65,12 +64,7 @@ public record OutputFolders(Path java, Path resources) {
       return false;
     }
     Files.createDirectories(file.resolveSibling(""));
-    Path partial = file.resolveSibling("." + file.getFileName() + ".tmp");
-    try {
-      Files.move(Files.write(partial, bytes), file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    WholeFiles.replace(file, bytes);
     return true;
   }
 }

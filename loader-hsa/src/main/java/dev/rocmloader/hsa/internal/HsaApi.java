@@ -10,7 +10,12 @@ import java.lang.invoke.MethodHandles;
 public interface HsaApi {
   Binder<HsaApi> BINDER = Binder.of(MethodHandles.lookup(), HsaApi.class);
 
+  int HSA_AMD_GPU_MEMORY_FAULT_EVENT = 0;
+
   int hsa_init();
+
+  void hsa_amd_register_system_event_handler(@Pointer long callback, @Pointer long data)
+      throws RocmException;
 
   void hsa_iterate_agents(@Pointer long callback, long[] list) throws RocmException;
 

@@ -115,6 +115,10 @@ public final class HsaSession implements Translator {
         : 0;
   }
 
+  void addEventHandler(long handler, long argument) {
+    hsa.hsa_amd_register_system_event_handler(handler, argument);
+  }
+
   /** The shim's callback fills a list of: capacity, count, handles. */
   private long[] collect(Listing listing, long agent) {
     for (int capacity = 16; ; ) {

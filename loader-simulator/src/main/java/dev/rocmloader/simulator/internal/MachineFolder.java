@@ -3,6 +3,7 @@ package dev.rocmloader.simulator.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmloader.simulator.internal.SimulatedGpu.Access;
+import dev.rocmloader.simulator.internal.SimulatedGpu.Trait;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -19,7 +20,13 @@ final class MachineFolder {
   private static final int AMD_VENDOR = 0x1002;
   private static final int DOORBELL_TYPE_2 = 0x2000;
   private static final int SRAM_ECC = 0x400_0000;
+  private static final int DEBUG_FIRMWARE = 0x2000_0000;
+  private static final int SHARED_VIRTUAL_MEMORY = 0x800_0000;
   private static final int PCI_EXPRESS = 2;
+  private static final int LINK_ENABLED = 1;
+  private static final int NO_ATOMICS = 0xc;
+  private static final int PUBLIC_HEAP = 1;
+  private static final int PRIVATE_HEAP = 2;
   private static final int DATA_CACHE_OF_A_CU = 9;
 
   private final File root;
@@ -39,8 +46,10 @@ final class MachineFolder {
     StringBuilder list = new StringBuilder();
     int links = 0;
     for (int index = 0; index < gpus.size(); index++) {
-      folder.gpu(index, gpus.get(index));
-      folder.link(0, links++, index + 1);
+      folder.gpu(index, gpus);
+      if (!gpus.get(index).has(Trait.SMALLBAR)) {
+        folder.link(0, "io_links/" + links++, index + 1, gpus.get(index));
+      }
       list.append(describe(index, gpus.get(index)));
     }
     folder.cpu(links);
@@ -84,13 +93,15 @@ final class MachineFolder {
         .put("mem_banks_count", 1)
         .put("caches_count", 0)
         .put("io_links_count", links)
+        .put("p2p_links_count", 0)
         .put("cpu_core_id_base", 0)
         .put("max_engine_clk_ccompute", 3000)
         .write(node(0, "properties"));
     memoryBank(0, 0, 64L << 30);
   }
 
-  private void gpu(int index, SimulatedGpu gpu) throws IOException {
+  private void gpu(int index, List<SimulatedGpu> all) throws IOException {
+    SimulatedGpu gpu = all.get(index);
     int node = index + 1;
     if (gpu.access() == Access.UNREADABLE) {
       file(node(node, "gpu_id"), "");
@@ -112,6 +123,8 @@ final class MachineFolder {
         .put("mem_banks_count", 1)
         .put("caches_count", 2)
         .put("io_links_count", 1)
+        // Without this line, the runtime takes all GPUs for linked.
+        .put("p2p_links_count", linkPeers(index, all))
         .put("simd_id_base", firstSimd)
         .put("max_waves_per_simd", board.wavesPerSimd())
         .put("lds_size_in_kb", board.ldsKib())
@@ -131,17 +144,39 @@ final class MachineFolder {
         .put("num_sdma_engines", 2)
         .put("num_sdma_queues_per_engine", 8)
         .put("num_cp_queues", 24)
-        .put("num_gws", 64) // Without these, HIP refuses cooperative launches.
+        .put(
+            "num_gws",
+            gpu.has(Trait.NOCOOPERATIVE)
+                ? 0
+                : 64) // Without these, HIP refuses cooperative launches.
         .put("max_engine_clk_fcompute", 2100)
         .put("fw_version", 600)
-        .put("capability", DOORBELL_TYPE_2 | (board.hasSramEcc() ? SRAM_ECC : 0))
-        .put("unique_id", gpu.hasUuid() ? uniqueId(gpu.card()) : 0)
+        .put("capability", capabilities(gpu))
+        .put("unique_id", gpu.has(Trait.NOUUID) ? 0 : uniqueId(gpu.card()))
         .put("num_xcc", board.xccs())
         .write(node(node, "properties"));
-    memoryBank(node, 1, gpu.memoryMib() << 20);
+    memoryBank(node, gpu.has(Trait.SMALLBAR) ? PRIVATE_HEAP : PUBLIC_HEAP, gpu.memoryMib() << 20);
     cache(node, 1, 32, firstSimd);
     cache(node, 2, 4096, firstSimd);
-    link(node, 0, 0);
+    link(node, "io_links/0", 0, gpu);
+  }
+
+  private static int capabilities(SimulatedGpu gpu) {
+    return DOORBELL_TYPE_2
+        | DEBUG_FIRMWARE
+        | (gpu.board().hasSramEcc() ? SRAM_ECC : 0)
+        | (gpu.has(Trait.HMM) ? SHARED_VIRTUAL_MEMORY : 0);
+  }
+
+  /** Returns how many links it wrote. */
+  private int linkPeers(int index, List<SimulatedGpu> all) throws IOException {
+    int links = 0;
+    for (int other = 0; other < all.size(); other++) {
+      if (other != index && all.get(index).linksTo(all.get(other))) {
+        link(index + 1, "p2p_links/" + links++, other + 1, all.get(index));
+      }
+    }
+    return links;
   }
 
   /** Has its top bit set, as half of real ones do, and differs from the others at both ends. */
@@ -168,14 +203,14 @@ final class MachineFolder {
         .write(node(node, "caches/" + (level - 1) + "/properties"));
   }
 
-  private void link(int from, int number, int to) throws IOException {
+  private void link(int from, String name, int to, SimulatedGpu gpu) throws IOException {
     new Properties()
         .put("type", PCI_EXPRESS)
         .put("node_from", from)
         .put("node_to", to)
-        .put("weight", 20)
-        .put("flags", 1)
-        .write(node(from, "io_links/" + number + "/properties"));
+        .put("weight", from == 0 || to == 0 ? 20 : 40)
+        .put("flags", LINK_ENABLED | (gpu.has(Trait.NOATOMICS) ? NO_ATOMICS : 0))
+        .write(node(from, name + "/properties"));
   }
 
   private static String node(int node, String file) {

@@ -1,11 +1,14 @@
 package dev.rocmloader.simulator.internal;
 
 import dev.rocmloader.simulator.internal.SimulatedGpu.Access;
+import dev.rocmloader.simulator.internal.SimulatedGpu.Trait;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the {@code simulate} setting: {@code gfx942:partitions=8,gfx1100:cus=84:nouuid}. */
@@ -16,7 +19,17 @@ public final class MachineSpec {
   private static final List<String> NUMBERS =
       List.of("count", "cus", "xccs", "partitions", "memory");
   private static final List<String> FLAGS =
-      List.of("nouuid", "integrated", "unopenable", "unreadable", "future");
+      List.of(
+          "nouuid",
+          "nopeer",
+          "noatomics",
+          "smallbar",
+          "nocooperative",
+          "hmm",
+          "integrated",
+          "unopenable",
+          "unreadable",
+          "future");
 
   private final String spec;
   private final @Nullable List<String> runnable;
@@ -82,11 +95,16 @@ public final class MachineSpec {
             Math.max(1, xccs / partitions),
             memoryGib,
             integrated);
-    boolean hasUuid = !integrated && !options.containsKey("nouuid");
+    Set<Trait> traits = integrated ? EnumSet.of(Trait.NOUUID) : EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      if (options.containsKey(trait.name().toLowerCase(Locale.ROOT))) {
+        traits.add(trait);
+      }
+    }
     for (int left = number(options, "count", 1, MAX_GPUS); left > 0; left--) {
       for (int i = 0; i < partitions; i++) {
         long memoryMib = memoryGib * 1024L / partitions;
-        gpus.add(new SimulatedGpu(part, memoryMib, cards, i, hasUuid, access(options)));
+        gpus.add(new SimulatedGpu(part, memoryMib, cards, i, traits, access(options)));
       }
       cards++;
     }

@@ -50,6 +50,12 @@ public enum RocmQuirk {
   /** A fill never ends if its range lies strictly inside an 8-byte word, so that one is copied. */
   ENDLESS_SHORT_FILL(6, 0),
 
+  /** A fill of the host's memory waits for its stream, so it is made on the device and copied. */
+  HOST_FILLS_WAIT(7, 0),
+  /** A kernel's fault aborts the process, unless we take the report in HIP's place. */
+  FAULTS_ABORT(7, 0),
+  /** HIP does not say whether a GPU has PCIe atomics, and launches kernels that need them. */
+  ATOMICS_ARE_NOT_CHECKED(6, 0),
   /** Every PCI function is reported as 0, so partitions of one board look alike. */
   PCI_FUNCTION_ALWAYS_ZERO(6, 3),
 

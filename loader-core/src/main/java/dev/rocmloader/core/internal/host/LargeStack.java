@@ -39,9 +39,7 @@ public abstract class LargeStack<T> implements Runnable {
 
   /** Runs the work and waits. Native code cannot be interrupted, so an interrupt is only kept. */
   public final T await(String threadName) {
-    Thread thread = new Thread(null, this, threadName, STACK_BYTES, false);
-    thread.setDaemon(true);
-    thread.start();
+    Thread thread = Threads.start(new Thread(null, this, threadName, STACK_BYTES, false));
     boolean interrupted = false;
     while (thread.isAlive()) {
       try {

@@ -13,6 +13,7 @@ import dev.rocmloader.core.internal.ffi.LinuxApi;
 import dev.rocmloader.core.internal.ffi.NativeFile;
 import dev.rocmloader.core.internal.ffi.NativeProcess;
 import dev.rocmloader.core.internal.host.Host;
+import dev.rocmloader.core.internal.host.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -29,6 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** The probe program, and the pipes through which it makes C calls. probe.c has the protocol. */
 final class ChildProcess implements NativeProcess {
   private static final String PROGRAM = "rocm-loader-probe";
+
+  /** A child counts as one, and has a few. The JDK takes one to wait for it, and we take two. */
+  private static final int SPARE_THREADS = 6;
+
   private static final List<String> GREETING = List.of("dlopen", "dlsym", "dlerror");
   private static final int KEPT_OUTPUT = 4000;
 
@@ -41,6 +46,7 @@ final class ChildProcess implements NativeProcess {
   private @Nullable LibcApi libc;
 
   ChildProcess(List<String> arguments, Map<String, String> variables) {
+    Threads.checkSpare(SPARE_THREADS);
     try {
       List<String> command = new ArrayList<>(List.of(store(PROGRAM, Host.nativeImage(PROGRAM))));
       command.addAll(arguments);
@@ -248,9 +254,6 @@ final class ChildProcess implements NativeProcess {
   }
 
   static Thread daemon(Runnable work) {
-    Thread thread = new Thread(null, work, PROGRAM, 0, false);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
+    return Threads.start(PROGRAM, work);
   }
 }

@@ -2,6 +2,7 @@ package dev.rocmloader.core.internal.runtime;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.ProcessLimits;
+import dev.rocmloader.core.internal.host.Threads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,6 +16,9 @@ import java.util.function.Function;
 public final class DriverStart {
   /** Not a Duration, whose class would slow the first device list. */
   private static final int LIMIT_SECONDS = 60;
+
+  /** Those of HSA, and ours that starts it. */
+  private static final int SPARE_THREADS = 6;
 
   private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
 
@@ -35,6 +39,7 @@ public final class DriverStart {
     ProcessLimits limits = new ProcessLimits();
     limits.check(0);
     limits.check(limits.hasAmpleDescriptors() ? 0 : gpus());
+    Threads.checkSpare(SPARE_THREADS);
     return limits.limitsSpace();
   }
 

@@ -1,15 +1,13 @@
 package dev.rocmloader.core.internal.shim;
 
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.core.internal.host.Threads;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -18,9 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * a native call in progress holds an arena that can be closed, so each such arena takes a thread.
  */
 public final class Holds {
-  private static final Executor HOLDERS =
-      new ThreadPoolExecutor(
-          0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Holds::daemon);
+  private static final Executor HOLDERS = Threads.cached("rocm-loader-hold");
 
   private final Shim shim;
   private final Lock lock = new ReentrantLock();
@@ -57,12 +53,6 @@ public final class Holds {
     } finally {
       lock.unlock();
     }
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(null, work, "rocm-loader-hold", 0, false);
-    thread.setDaemon(true);
-    return thread;
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.rocmloader.core.internal.shim;
 
 import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.core.internal.host.Threads;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,7 +60,7 @@ public final class Mailbox {
   private void startReader() {
     if (running.compareAndSet(false, true)) {
       try {
-        new Reader().start();
+        Threads.start(new Reader());
       } catch (RuntimeException | Error e) {
         running.set(false);
         throw e;
@@ -91,7 +92,6 @@ public final class Mailbox {
   private final class Reader extends Thread {
     Reader() {
       super(null, null, "rocm-loader-callbacks", 0, false);
-      setDaemon(true);
     }
 
     @Override

@@ -40,4 +40,12 @@ public record Chip(String name, Generation generation) {
     }
     return null;
   }
+
+  /** How many waves with so many vector registers one SIMD holds. */
+  public int wavesPerSimd(int registers, int waveSize) {
+    boolean large = generation == RDNA4 || List.of("gfx1100", "gfx1101", "gfx1151").contains(name);
+    int total = generation.isCdna() ? 512 : (large ? 1536 : 1024) * 32 / waveSize;
+    int granule = total / 64;
+    return 64 / ((registers + granule - 1) / granule);
+  }
 }

@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.chips.Chip;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -33,6 +34,7 @@ final class KernelDescriptor {
   private static final int CLAMPS_NAN = 21;
   private static final int IEEE = 23;
   private static final int HALVES_SATURATE = 26;
+  private static final int PAIRS_COMPUTE_UNITS = 29;
 
   /** The last two words of a buffer descriptor of any size, to which each lane adds its id. */
   private static final long SCRATCH_BUFFER_FORMAT = 1L << (32 + 23) | 0xffff_ffffL;
@@ -54,14 +56,15 @@ final class KernelDescriptor {
 
   private Extent lastSize = new Extent(0, 0, 0);
 
-  KernelDescriptor(Packet packet, Generation generation, GlobalMemory memory) {
-    this.generation = generation;
+  KernelDescriptor(Packet packet, Chip chip, GlobalMemory memory) {
+    generation = chip.generation();
     long at = packet.descriptor();
     int properties = memory.readInt(at + PROPERTIES);
     resources = memory.readInt(at + RESOURCES_2);
     mode = mode(memory.readInt(at + RESOURCES_1), generation);
     waveSize = !generation.isCdna() && Wave.has(properties, WAVE32) ? 32 : 64;
 
+    checkRegisters(memory.readInt(at + RESOURCES_1), chip, packet.block().volume());
     // Scratch memory is each wave's own, so its base is 0 wherever one is asked for.
     give(properties, SCRATCH_BUFFER, 0);
     give(properties, SCRATCH_BUFFER, SCRATCH_BUFFER_FORMAT);
@@ -82,6 +85,23 @@ final class KernelDescriptor {
         Integer.toUnsignedLong(memory.readInt(at + ENTRY))
             | (long) memory.readInt(at + ENTRY + 4) << 32;
     entry = at + distance + (preloaded > 0 ? PRELOAD_PROLOGUE : 0);
+  }
+
+  /** All the waves of a block have to be on one multiprocessor at once. */
+  private void checkRegisters(int firstResources, Chip chip, long threads) {
+    int registers = ((firstResources & 0x3f) + 1) * (generation.isCdna() || waveSize == 32 ? 8 : 4);
+    int simds = generation.isCdna() || Wave.has(firstResources, PAIRS_COMPUTE_UNITS) ? 4 : 2;
+    int most = chip.wavesPerSimd(registers, waveSize) * simds * waveSize;
+    if (threads > most) {
+      throw new KernelFault(
+          "has blocks of "
+              + threads
+              + " threads, but with "
+              + registers
+              + " vector registers each only "
+              + most
+              + " fit");
+    }
   }
 
   private static int mode(int resources, Generation generation) {

@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.Chip;
@@ -88,7 +89,7 @@ public final class KernelRun {
       for (int i = 1; i < Math.min(threads, packet.blocks().volume()); i++) {
         others.add(CompletableFuture.runAsync(this::work, helpers));
       }
-    } catch (OutOfMemoryError noThread) {
+    } catch (UnavailableException noThread) {
       // Fewer threads do the same work.
     }
     work();
@@ -98,7 +99,7 @@ public final class KernelRun {
   private void work() {
     GlobalMemory memory = new GlobalMemory(allocations);
     try {
-      KernelDescriptor kernel = new KernelDescriptor(packet, chip.generation(), memory);
+      KernelDescriptor kernel = new KernelDescriptor(packet, chip, memory);
       entry = kernel.entry;
       new Worker(kernel, memory).run();
     } catch (RuntimeException | Error e) {

@@ -20,10 +20,7 @@ public final class Emulator implements KernelRunner {
 
   @Override
   public void start(NativeRuntime runtime, String spec) {
-    DriverApi driver = DriverApi.of(runtime);
-    if (driver.rocm_simulator_start_emulating() != 0) {
-      new KernelQueues(driver, chips(spec)).start();
-    }
+    new KernelQueues(DriverApi.of(runtime), chips(spec)).start();
   }
 
   private static List<Chip> chips(String spec) {

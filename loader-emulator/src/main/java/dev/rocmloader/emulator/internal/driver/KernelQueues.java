@@ -1,9 +1,11 @@
 package dev.rocmloader.emulator.internal.driver;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.Cell;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.host.Setting;
+import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.emulator.internal.checks.Check;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.Chip;
@@ -19,8 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +51,7 @@ final class KernelQueues {
   private final DriverApi driver;
   private final SourceLines lines;
   private final List<Decoder> decoders;
-  private final ExecutorService threads = Executors.newCachedThreadPool(KernelQueues::daemon);
+  private final Executor threads = Threads.cached("rocm-emulator");
 
   /** Takes the chip of each simulated GPU. */
   KernelQueues(DriverApi driver, List<Chip> chips) {
@@ -65,8 +67,16 @@ final class KernelQueues {
             .toList();
   }
 
+  /** Unless another copy has. The thread comes first, as kernels would wait for it forever. */
   void start() {
-    threads.execute(this::serve);
+    CompletableFuture<Boolean> isOurs = new CompletableFuture<>();
+    threads.execute(
+        () -> {
+          if (isOurs.join()) {
+            serve();
+          }
+        });
+    isOurs.complete(driver.rocm_simulator_start_emulating() != 0);
   }
 
   private void serve() {
@@ -75,7 +85,7 @@ final class KernelQueues {
       driver.rocm_simulator_next_kernel(job);
       try {
         threads.execute(() -> run(job));
-      } catch (OutOfMemoryError noThread) {
+      } catch (UnavailableException noThread) {
         run(job);
       }
     }
@@ -135,11 +145,5 @@ final class KernelQueues {
 
   private static long unsigned(ByteBuffer fields, int offset) {
     return Integer.toUnsignedLong(fields.getInt(offset));
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(null, work, "rocm-emulator", 0, false);
-    thread.setDaemon(true);
-    return thread;
   }
 }

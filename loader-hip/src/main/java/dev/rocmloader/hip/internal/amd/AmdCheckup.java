@@ -213,9 +213,24 @@ final class AmdCheckup implements Checkup {
       notes.add(fault);
     }
     reportOverrides(devices, notes);
+    reportLackOfAtomics(notes);
     Fault temp = TempFolder.fault(System::getenv);
     if (temp != null) {
       notes.add(temp);
+    }
+  }
+
+  private void reportLackOfAtomics(Notes notes) {
+    for (GpuNode gpu : driver.visibility().devices()) {
+      if (!gpu.hasPcieAtomics()) {
+        notes.add(
+            new Fault(
+                Kind.NO_ATOMICS,
+                "The GPU of "
+                    + gpu
+                    + " has no PCIe atomics, so it cannot run kernels that use printf, assert, malloc or calls through pointers, or that were compiled with -O0. Others work.",
+                "Put the card in a slot of the processor's own, or in a virtual machine pass atomics through to it."));
+      }
     }
   }
 

@@ -13,6 +13,9 @@ public interface HipApi {
 
   // The names are the header's, and a test compares the values with it.
   int hipErrorNotFound = 500;
+  int hipErrorOutOfMemory = 2;
+  int hipErrorIllegalState = 401;
+  int hipErrorIllegalAddress = 700;
   int hipErrorNotReady = 600;
   int hipErrorPeerAccessAlreadyEnabled = 704;
   int hipErrorLaunchFailure = 719;
@@ -90,17 +93,6 @@ public interface HipApi {
 
   void hipMemcpyAsync(
       @Pointer long target, @Pointer long source, long size, int kind, @Pointer long stream)
-      throws GpuException;
-
-  void hipMemcpy2DAsync(
-      @Pointer long target,
-      long targetPitch,
-      @Pointer long source,
-      long sourcePitch,
-      long width,
-      long height,
-      int kind,
-      @Pointer long stream)
       throws GpuException;
 
   void hipMemcpy3DAsync(byte[] parameters, @Pointer long stream) throws GpuException;

@@ -4,6 +4,7 @@ package dev.rocmloader.hip.internal.amd;
 public enum HipAttribute {
   hipDeviceAttributeClockRate(5),
   hipDeviceAttributeCooperativeLaunch(10),
+  hipDeviceAttributeHostNativeAtomicSupported(15),
   hipDeviceAttributeIntegrated(16),
   hipDeviceAttributeL2CacheSize(19),
   hipDeviceAttributeMaxBlockDimX(26),

@@ -1,9 +1,11 @@
 package dev.rocmloader.hip.internal.amd;
 
 import dev.rocmloader.core.internal.discovery.RocmQuirk;
+import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.discovery.Version;
 import dev.rocmloader.core.internal.ffi.CurrentDevice;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.host.LargeStack;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
@@ -42,6 +44,7 @@ final class HipDriver implements Driver {
   private final @Nullable BoundsApi bounds;
   private final DestructionLock destruction;
   private final StreamFlusher flusher;
+  private final Headroom headroom = new Headroom(this);
 
   /** Read without a lock by every launch: a stale true only repeats the check. */
   private boolean mustSayNoCodeRuns;
@@ -65,8 +68,20 @@ final class HipDriver implements Driver {
     CurrentDevice current = current(library, facts);
     long exchange = library.binding.address("hipThreadExchangeStreamCaptureMode");
     CurrentDevice sparing = CurrentDevice.sparingCaptures(current, exchange);
-    hip = library.binding.on(sparing, this::failure, Driver::checkNotInCallback);
-    enqueue = library.binding.on(current, this::failure, Driver::checkNotInCallback);
+    Runnable check = checkBeforeCalls(runtime, version);
+    hip = library.binding.on(sparing, this::failure, check);
+    enqueue = library.binding.on(current, this::failure, check);
+  }
+
+  private static Runnable checkBeforeCalls(NativeRuntime runtime, Version version) {
+    if (Host.WINDOWS || !RocmQuirk.FAULTS_ABORT.affects(version) || !runtime.has(Role.HSA)) {
+      return Driver::checkNotInCallback;
+    }
+    AbortingFaults faults = new AbortingFaults(runtime);
+    return () -> {
+      Driver.checkNotInCallback();
+      faults.check();
+    };
   }
 
   static Driver open(NativeRuntime runtime, DeviceFacts facts) {
@@ -77,6 +92,8 @@ final class HipDriver implements Driver {
         () -> {
           synchronized (new Comgr(runtime).lock()) {
             driver.destroyStream(driver.createStream(true, StreamPriority.NORMAL));
+            // HIP makes the default stream at its first use, when the GPU may be full.
+            driver.headroom.create("Opening it", () -> driver.hip.hipStreamQuery(0));
           }
           return driver;
         });
@@ -128,6 +145,17 @@ final class HipDriver implements Driver {
     return hip.hipDeviceCanAccessPeer(facts.ordinal(), peer.facts().ordinal()) != 0;
   }
 
+  /** Without a link, HIP waits, and by version copies nothing, overruns a buffer or crashes. */
+  @Override
+  public boolean copiesWith(Driver peer) {
+    return canAccess(peer) && peer.canAccess(this);
+  }
+
+  @Override
+  public boolean fillsHostMemoryLater() {
+    return !RocmQuirk.HOST_FILLS_WAIT.affects(version);
+  }
+
   @Override
   public void enableAccess(Driver peer) {
     int status = hip.hipDeviceEnablePeerAccess(peer.facts().ordinal(), 0);
@@ -144,8 +172,13 @@ final class HipDriver implements Driver {
   }
 
   @Override
+  public void checkRoom() {
+    headroom.check("A kernel's first launch", 0);
+  }
+
+  @Override
   public long allocate(long bytes) {
-    return hip.hipMalloc(bytes);
+    return headroom.allocate(() -> hip.hipMalloc(bytes));
   }
 
   @Override
@@ -226,25 +259,10 @@ final class HipDriver implements Driver {
     }
   }
 
+  /** The call for two dimensions would wait for the stream if the source is the host's memory. */
   @Override
   public void copyBox(Box to, Box from, long stream) {
-    destruction.call(stream, () -> enqueueBox(to, from, stream));
-  }
-
-  private void enqueueBox(Box to, Box from, long stream) {
-    if (to.depth() > 1) {
-      hip.hipMemcpy3DAsync(HipCopyField.describe(to, from), stream);
-      return;
-    }
-    hip.hipMemcpy2DAsync(
-        to.start(),
-        to.rowPitch(),
-        from.start(),
-        from.rowPitch(),
-        to.width(),
-        to.height(),
-        HipApi.hipMemcpyDefault,
-        stream);
+    destruction.call(stream, () -> hip.hipMemcpy3DAsync(HipCopyField.describe(to, from), stream));
   }
 
   @Override
@@ -287,9 +305,10 @@ final class HipDriver implements Driver {
     if (priority != StreamPriority.NORMAL) {
       hip.hipDeviceGetStreamPriorityRange(least, greatest);
     }
-    return hip.hipStreamCreateWithPriority(
-        blocking ? 0 : HipApi.hipStreamNonBlocking,
-        priority == StreamPriority.HIGH ? greatest[0] : least[0]);
+    int flags = blocking ? 0 : HipApi.hipStreamNonBlocking;
+    int level = priority == StreamPriority.HIGH ? greatest[0] : least[0];
+    return headroom.create(
+        "Creating a stream", () -> hip.hipStreamCreateWithPriority(flags, level));
   }
 
   @Override
@@ -376,7 +395,7 @@ final class HipDriver implements Driver {
 
   @Override
   public LoadedModule load(byte[] binary) {
-    return new HipModule(hip, this, version, binary);
+    return new HipModule(hip, this, headroom, version, binary);
   }
 
   @Override
@@ -525,7 +544,7 @@ final class HipDriver implements Driver {
 
   @Override
   public long instantiate(long graph) {
-    return hip.hipGraphInstantiateWithFlags(graph, 0);
+    return headroom.create("Building a graph", () -> hip.hipGraphInstantiateWithFlags(graph, 0));
   }
 
   @Override

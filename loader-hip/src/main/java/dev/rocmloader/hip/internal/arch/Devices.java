@@ -7,6 +7,7 @@ import dev.rocmloader.core.internal.runtime.DriverStart;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.platform.Backends;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -47,7 +48,9 @@ public final class Devices {
   public static OpenDevice open(DeviceFacts device) {
     ProcessLimits.check();
     NativeRuntime runtime = NativeRuntime.get();
-    return new OpenDevice(Backends.of(runtime).open(runtime, device));
+    OpenDevice open = new OpenDevice(Backends.of(runtime).open(runtime, device));
+    DeviceStream.side(open); // Now, so that a buffer can get its zeros even on a full GPU.
+    return open;
   }
 
   private static final class Query extends LargeStack<List<DeviceFacts>> {

@@ -54,7 +54,9 @@ public final class AsyncTransfer {
     }
     Driver.checkNotInCallback();
     stream.checkUncaptured(Transfer.WHAT);
-    CompletableFuture<Void> done = size < LARGE ? staged() : null;
+    // From the host's memory to the host's, the runtimes copy only after waiting for the stream.
+    boolean mayStage = size < LARGE && (size == 0 || !transfer.buffer.isOnHost());
+    CompletableFuture<Void> done = mayStage ? staged() : null;
     if (done == null
         && !(transfer.upload && transfer.buffer.isIdle() && stream.hasNothingAhead())) {
       done = throughDeviceMemory();

@@ -1,5 +1,7 @@
 package dev.rocmloader.hip.internal.copy;
 
+import dev.rocmloader.hip.internal.driver.Box;
+import dev.rocmloader.hip.internal.driver.Boxes;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.memory.Access;
@@ -8,6 +10,7 @@ import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /** Fills, and plain copies between buffers. */
 public final class BufferCopies {
@@ -22,18 +25,11 @@ public final class BufferCopies {
       throw new IllegalArgumentException("The source and the target of a copy overlap.");
     }
     Span span = Span.copy(stream.device.ordinal(), "buffers", bytes);
-    Driver driver = stream.device.driver;
-    long to = target.copyAddress;
-    long from = source.copyAddress;
+    Box to = Boxes.flat(target.copyAddress, bytes);
+    Box from = Boxes.flat(source.copyAddress, bytes);
     Operands.of(source, Access.READ)
         .add(target.slice(0, bytes), Access.OVERWRITE)
-        .submit(
-            stream,
-            handle -> {
-              if (bytes > 0) {
-                driver.copy(to, from, bytes, handle);
-              }
-            });
+        .submit(stream, Routes.copy(target, to, source, from, stream));
     replacePointers(target, bytes, source.pointers(), stream);
     span.end();
   }
@@ -52,6 +48,17 @@ public final class BufferCopies {
               target,
               target.address % width));
     }
+    LongConsumer relayed = Routes.fill(target, width, value, stream);
+    if (relayed != null) {
+      target.overwritten().submit(stream, relayed);
+    } else {
+      fillDirectly(target, width, value, stream);
+    }
+    replacePointers(target, target.size, Map.of(), stream);
+  }
+
+  /** Outside a capture, it allocates nothing. */
+  private static void fillDirectly(Region target, int width, int value, DeviceStream stream) {
     Driver driver = stream.device.driver;
     long address = target.address;
     long count = target.size >> Integer.numberOfTrailingZeros(width);
@@ -68,7 +75,6 @@ public final class BufferCopies {
     } finally {
       stream.exit();
     }
-    replacePointers(target, target.size, Map.of(), stream);
   }
 
   /** A copy between devices may run on either. */

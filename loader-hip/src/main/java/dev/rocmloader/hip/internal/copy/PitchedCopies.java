@@ -1,7 +1,6 @@
 package dev.rocmloader.hip.internal.copy;
 
 import dev.rocmloader.hip.internal.driver.Box;
-import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.memory.Access;
 import dev.rocmloader.hip.internal.memory.Chunk;
@@ -48,10 +47,9 @@ public final class PitchedCopies {
       throw new IllegalArgumentException("The source and the target of a copy overlap.");
     }
     Span span = Span.copy(stream.device.ordinal(), "buffers", to.bytes());
-    Driver driver = stream.device.driver;
     Operands.of(around(source, from), Access.READ)
         .add(around(target, to), to.isDense() ? Access.OVERWRITE : Access.WRITE)
-        .submit(stream, handle -> enqueue(driver, written, read, handle));
+        .submit(stream, Routes.copy(target, written, source, read, stream));
     Map<Long, Region> pointers = packed(source.pointers(), from);
     if (target.mayHavePointers() && stream.capture() == null && to.bytes() > 0) {
       for (long row = 0; row < to.height() * to.depth(); row++) {
@@ -121,28 +119,6 @@ public final class PitchedCopies {
     } finally {
       packed.close();
     }
-  }
-
-  private static void enqueue(Driver driver, Box to, Box from, long handle) {
-    if (to.bytes() == 0) {
-      return;
-    } else if (to.isDense() && from.isDense()) {
-      driver.copy(to.start(), from.start(), to.bytes(), handle);
-    } else if (Math.max(to.rowPitch(), from.rowPitch()) > Integer.MAX_VALUE) {
-      for (long row = 0; row < to.height() * to.depth(); row++) {
-        driver.copy(to.row(row), from.row(row), to.width(), handle);
-      }
-    } else if (to.depth() > 1 && hasWholeRows(to) && hasWholeRows(from)) {
-      driver.copyBox(to, from, handle);
-    } else {
-      for (long slice = 0; slice < to.depth(); slice++) {
-        driver.copyBox(to.slice(slice), from.slice(slice), handle);
-      }
-    }
-  }
-
-  private static boolean hasWholeRows(Box box) {
-    return box.slicePitch() % box.rowPitch() == 0;
   }
 
   /** Row by row, since the two halves of a matrix lie between each other's rows. */

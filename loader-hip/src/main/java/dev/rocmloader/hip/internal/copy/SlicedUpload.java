@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.copy;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
 import dev.rocmloader.hip.internal.threads.Workers;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,9 +38,7 @@ final class SlicedUpload {
   @SuppressWarnings("ThreadPriorityCheck") // A slice takes less time than a wake-up would.
   void run() {
     try {
-      for (int i = 0; i < HELPERS; i++) {
-        Workers.FEW.execute(this::help);
-      }
+      askForHelp();
       for (int sent = 0; sent < states.length(); ) {
         if (!stageNext() && states.get(sent) == UNSTAGED) {
           Thread.yield();
@@ -54,6 +53,16 @@ final class SlicedUpload {
           Thread.yield();
         }
       }
+    }
+  }
+
+  private void askForHelp() {
+    try {
+      for (int i = 0; i < HELPERS; i++) {
+        Workers.FEW.execute(this::help);
+      }
+    } catch (UnavailableException noThread) {
+      // The caller stages it all.
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.copy;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Failures;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
@@ -126,6 +127,9 @@ public final class Transfer {
   void copy() {
     AtomicLong next = new AtomicLong();
     long lanes = data.shared() ? data.size() / Staging.CHUNK / CHUNKS_PER_LANE : 1;
+    if (buffer.isOnHost()) {
+      catchUp(); // The runtime would wait for that itself, while we hold the stream's lock.
+    }
     try {
       if (lanes <= 1) {
         lane(next);
@@ -151,8 +155,12 @@ public final class Transfer {
 
   private void inLanes(AtomicLong next, long lanes) {
     List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (int lane = 1; lane < lanes; lane++) {
-      others.add(CompletableFuture.runAsync(() -> lane(next), Workers.POOL));
+    try {
+      for (int lane = 1; lane < lanes; lane++) {
+        others.add(CompletableFuture.runAsync(() -> lane(next), Workers.POOL));
+      }
+    } catch (UnavailableException noThread) {
+      // Fewer lanes do the same work.
     }
     CompletableFuture<Void> all =
         CompletableFuture.allOf(others.toArray(new CompletableFuture<?>[0]));

@@ -56,12 +56,28 @@ public interface Driver {
   /** Whether this device's kernels could be given the memory of another. */
   boolean canAccess(Driver peer);
 
-  /** Allows that, unless it is allowed already. */
+  /** Whether one call copies between this device's memory and another's, rightly and at once. */
+  default boolean copiesWith(Driver peer) {
+    return true;
+  }
+
+  /** Whether a fill of the host's memory is only enqueued, as others are. */
+  default boolean fillsHostMemoryLater() {
+    return true;
+  }
+
+  /** Allows what {@link #canAccess} asks about, unless it is allowed already. */
   void enableAccess(Driver peer);
 
   // Memory.
 
   long freeMemory();
+
+  /**
+   * Throws for lack of memory, unless there is room for what the runtime allocates by itself. It is
+   * for a runtime that would crash without.
+   */
+  default void checkRoom() {}
 
   long allocate(long bytes);
 
@@ -72,6 +88,11 @@ public interface Driver {
   default void noteUse(long address, long bytes) {}
 
   long allocateManaged(long bytes);
+
+  /** Whether the host may touch managed memory while any kernel runs. If not, that is a crash. */
+  default boolean sharesManagedMemory() {
+    return true;
+  }
 
   /** Frees what {@link #allocate} or {@link #allocateManaged} gave. */
   void free(long address);

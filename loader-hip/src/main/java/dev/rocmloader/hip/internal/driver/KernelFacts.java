@@ -2,9 +2,15 @@ package dev.rocmloader.hip.internal.driver;
 
 import dev.rocmloader.hip.internal.driver.LaunchLimits.Extent;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A loaded kernel, as its own metadata describes it. */
+/**
+ * A loaded kernel, as its own metadata describes it.
+ *
+ * @param needsRoom whether the runtime allocates for its first launch
+ * @param refusal why this device cannot launch it, or null
+ */
 public record KernelFacts(
     long function,
     List<Parameter> parameters,
@@ -13,7 +19,9 @@ public record KernelFacts(
     @Nullable Extent requiredBlock,
     int lds,
     int scratch,
-    int registers) {
+    int registers,
+    boolean needsRoom,
+    @Nullable Supplier<RuntimeException> refusal) {
 
   /** What a parameter takes. */
   public enum Kind {

@@ -14,11 +14,12 @@ import dev.rocmloader.hip.internal.threads.Carriers;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** A recording that can be run: as native graphs where the runtime can, or piece by piece. */
 public final class Graph {
   private final OpenDevice device;
-  private final List<Node> nodes;
+  private final List<LongConsumer> parts;
   private final List<BufferUse> uses;
   private final List<Lifetime> modules;
   private final Operands operands = Operands.ofCode();
@@ -27,7 +28,7 @@ public final class Graph {
 
   private Graph(Recording recording) {
     device = recording.origin().device;
-    nodes = Dependencies.of(recording.steps);
+    List<Node> nodes = Dependencies.of(recording.steps);
     uses = List.copyOf(recording.uses.values());
     modules = List.copyOf(recording.modules);
     List<Runnable> releases = new ArrayList<>();
@@ -42,9 +43,10 @@ public final class Graph {
         module.acquire();
         releases.add(module::release);
       }
-      if (device.driver.capturesLaunches() && !nodes.isEmpty()) {
-        instantiate();
-      }
+      parts =
+          device.driver.capturesLaunches() && !nodes.isEmpty()
+              ? instantiate(nodes)
+              : nodes.stream().map(Node::enqueue).toList();
     } catch (RuntimeException | Error e) {
       destroy.run();
       throw e;
@@ -57,7 +59,7 @@ public final class Graph {
     Recording recording = new Recording(stream);
     try {
       recording.run(action);
-      return new Graph(recording);
+      return stream.device.withRoom(() -> new Graph(recording));
     } finally {
       recording.discard();
     }
@@ -81,12 +83,14 @@ public final class Graph {
   /** Returns the native graph, for another library to run. */
   public long expose() {
     lifetime.checkOpen();
-    if (executables.size() != 1) {
+    if (executables.size() != 1 || parts.size() != 1) {
       throw new IllegalStateException(
           "This graph has no one handle, as it is "
               + executables.size()
-              + " graphs of the runtime. It needs ROCm 6 or later, and from 1 to 1,024 pieces of"
-              + " work.");
+              + " graphs of the runtime in "
+              + parts.size()
+              + " parts. It needs ROCm 6 or later, and from 1 to 1,024 pieces of"
+              + " work, none of them a copy between host buffers or between GPUs without a link.");
     }
     uses.forEach(use -> use.buffer().expose());
     modules.forEach(Lifetime::expose);
@@ -98,16 +102,13 @@ public final class Graph {
     lifetime.closeWhenIdle();
   }
 
-  private void instantiate() {
+  private List<LongConsumer> instantiate(List<Node> nodes) {
     long stream = device.driver.createStream(false, StreamPriority.NORMAL);
     try {
       // HIP keeps a capture's streams per OS thread, and walks a graph by recursion.
-      LargeStack.call(
+      return LargeStack.call(
           "rocm-loader-graph",
-          () -> {
-            new NativeGraphs(device.driver, nodes, stream).instantiateInto(executables);
-            return executables;
-          });
+          () -> new NativeGraphs(device.driver, nodes, stream).instantiateInto(executables));
     } finally {
       Carriers.spare(() -> device.driver.destroyStream(stream));
     }
@@ -115,11 +116,8 @@ public final class Graph {
 
   /** Locked, because a native graph is not thread-safe. */
   private synchronized void enqueue(long stream) {
-    if (executables.isEmpty()) {
-      nodes.forEach(node -> node.enqueue().accept(stream));
-    }
-    for (long executable : executables) {
-      device.driver.launchExecutable(executable, stream);
+    for (LongConsumer part : parts) {
+      part.accept(stream);
     }
   }
 

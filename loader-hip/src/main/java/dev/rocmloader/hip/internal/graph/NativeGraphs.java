@@ -3,11 +3,14 @@ package dev.rocmloader.hip.internal.graph;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.graph.Dependencies.Node;
+import dev.rocmloader.hip.internal.memory.Uncapturable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /**
  * Builds the runtime's graphs from nodes. It captures one stream, and says before each piece what
@@ -34,17 +37,43 @@ final class NativeGraphs {
     ends = new long[nodes.size()][];
   }
 
-  /** Adds executable graphs, which must run one after the other. */
-  void instantiateInto(List<Long> executables) {
-    for (int first = 0; first < nodes.size(); first += MOST_NODES) {
-      try {
-        capture(first, Math.min(first + MOST_NODES, nodes.size()));
-        executables.add(driver.instantiate(graph));
-      } finally {
-        if (graph != 0) {
-          driver.destroyGraph(graph);
-          graph = 0;
-        }
+  /**
+   * Returns what enqueues the whole, in order: executable graphs, and the work that they cannot
+   * hold.
+   *
+   * @param executables gets each graph as it is made
+   */
+  List<LongConsumer> instantiateInto(List<Long> executables) {
+    List<LongConsumer> parts = new ArrayList<>();
+    for (int first = 0, end; first < nodes.size(); first = end) {
+      end = first;
+      while (end < Math.min(first + MOST_NODES, nodes.size())
+          && !(nodes.get(end).enqueue() instanceof Uncapturable)) {
+        end++;
+      }
+      if (end == first) {
+        parts.add(nodes.get(end++).enqueue());
+      } else {
+        long executable = instantiate(first, end);
+        executables.add(executable);
+        parts.add(launcher(driver, executable));
+      }
+    }
+    return parts;
+  }
+
+  private static LongConsumer launcher(Driver driver, long executable) {
+    return handle -> driver.launchExecutable(executable, handle);
+  }
+
+  private long instantiate(int from, int to) {
+    try {
+      capture(from, to);
+      return driver.instantiate(graph);
+    } finally {
+      if (graph != 0) {
+        driver.destroyGraph(graph);
+        graph = 0;
       }
     }
   }

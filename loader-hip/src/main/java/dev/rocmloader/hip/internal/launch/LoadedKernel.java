@@ -24,6 +24,10 @@ public final class LoadedKernel {
   private final OpenDevice device;
   private final Driver driver;
 
+  // A thread that reads a stale value only repeats a check.
+  private boolean needsRoom;
+  private boolean hasCooperated;
+
   LoadedKernel(
       Lifetime module,
       String name,
@@ -33,6 +37,7 @@ public final class LoadedKernel {
     this.module = module;
     this.name = name;
     this.facts = facts;
+    needsRoom = facts.needsRoom();
     device = module.device;
     driver = device.driver;
     layout = new ArgumentLayout(name, device, facts.parameters(), declaration, handles);
@@ -101,6 +106,9 @@ public final class LoadedKernel {
   }
 
   Geometry fit(Shape shape) {
+    if (facts.refusal() != null) {
+      throw facts.refusal().get();
+    }
     Geometry geometry = fitting.fit(shape);
     if (geometry.cooperative()) {
       checkCooperative(geometry);
@@ -139,6 +147,9 @@ public final class LoadedKernel {
 
   /** Enqueues a launch, or adds it to the stream's capture. */
   void submit(DeviceStream stream, Geometry geometry, ArgumentBlock block, Operands operands) {
+    if (needsRoom || (geometry.cooperative() && !hasCooperated)) {
+      makeRoom(geometry);
+    }
     operands.enter(stream);
     try {
       checkOpen();
@@ -154,6 +165,19 @@ public final class LoadedKernel {
     if (stream.timeline.hasMetConflicts()) {
       layout.types.learnAccesses();
     }
+  }
+
+  /**
+   * The runtime sets up stacks, its heap and the cooperative queue when a launch first needs them.
+   */
+  private void makeRoom(Geometry geometry) {
+    device.withRoom(
+        () -> {
+          driver.checkRoom();
+          return true;
+        });
+    needsRoom = false;
+    hasCooperated |= geometry.cooperative();
   }
 
   private void enqueue(Geometry geometry, long stream, ArgumentBlock block) {

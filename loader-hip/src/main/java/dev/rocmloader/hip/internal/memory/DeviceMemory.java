@@ -13,7 +13,6 @@ import dev.rocmloader.hip.internal.timeline.Timeline;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How each kind of a device's memory is got, and given back. */
@@ -44,6 +43,8 @@ public final class DeviceMemory {
     host = new HostMemory(device, ownRanges);
     staging = Staging.forCopies(driver);
     waitingUploads = Staging.forSmallUploads(driver);
+    device.addReclaimer(pool::trim);
+    device.addReclaimer(this::collect);
   }
 
   /**
@@ -124,7 +125,9 @@ public final class DeviceMemory {
   }
 
   public Region managed(long bytes) {
-    return onHost(bytes, driver::allocateManaged, driver::free);
+    return driver.sharesManagedMemory()
+        ? onHost(bytes, driver::allocateManaged, driver::free)
+        : pinned(bytes);
   }
 
   public Region registered(ByteBuffer direct) {
@@ -142,27 +145,9 @@ public final class DeviceMemory {
     return bytes == 0 ? pinned(0) : host.registered(part, address, bytes, views);
   }
 
-  /** Makes a call that needs memory, and again after each way of making room if that runs out. */
-  public <T> T withRoom(Supplier<T> call) {
-    for (int attempt = 0; ; attempt++) {
-      try {
-        return call.get();
-      } catch (GpuException e) {
-        if (!e.isOutOfMemory() || !makeRoom(attempt)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private boolean makeRoom(int attempt) {
-    if (attempt == 0) {
-      pool.trim();
-    } else if (attempt == 1) {
-      ClosedViews.collectBeyond(0);
-      Leaks.collect(pool::trim);
-    }
-    return attempt < 2;
+  private void collect() {
+    ClosedViews.collectBeyond(0);
+    Leaks.collect(pool::trim);
   }
 
   private Pool.Block take(long bytes, @Nullable Timeline home) {
@@ -185,7 +170,7 @@ public final class DeviceMemory {
       }
     }
     try {
-      return withRoom(() -> pool.takeExactly(bytes));
+      return device.withRoom(() -> pool.takeExactly(bytes));
     } catch (GpuException e) {
       throw allocationFailure(bytes, e.status());
     }
@@ -200,7 +185,7 @@ public final class DeviceMemory {
       // The platforms disagree about 0 bytes.
       long asked = Math.max(1, Math.min(bytes, LARGEST));
       return host.allocated(
-          withRoom(() -> Pool.checkGiven(allocator.applyAsLong(asked))), bytes, free);
+          device.withRoom(() -> Pool.checkGiven(allocator.applyAsLong(asked))), bytes, free);
     } catch (GpuException e) {
       throw allocationFailure(bytes, e.status());
     } finally {

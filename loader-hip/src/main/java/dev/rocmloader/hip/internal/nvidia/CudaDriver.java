@@ -117,6 +117,13 @@ final class CudaDriver implements Driver {
     return cuda.cuMemAllocManaged(bytes, CudaApi.CU_MEM_ATTACH_GLOBAL);
   }
 
+  /** Not so on WSL and Jetson. */
+  @Override
+  public boolean sharesManagedMemory() {
+    int attribute = CudaAttribute.CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS.number;
+    return cuda.cuDeviceGetAttribute(attribute, device) != 0;
+  }
+
   @Override
   public void free(long address) {
     cuda.cuMemFree_v2(address);

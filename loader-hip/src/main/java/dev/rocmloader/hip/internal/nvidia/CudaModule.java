@@ -113,7 +113,9 @@ final class CudaModule implements LoadedModule {
         null,
         lds,
         get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
-        get(CU_FUNC_ATTRIBUTE_NUM_REGS, function));
+        get(CU_FUNC_ATTRIBUTE_NUM_REGS, function),
+        false,
+        null);
   }
 
   private List<Parameter> parameters(long function) {

@@ -1,9 +1,9 @@
 package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.threads.Carriers;
-import dev.rocmloader.hip.internal.threads.Workers;
 import dev.rocmloader.hip.internal.timeline.DeviceState;
 import dev.rocmloader.hip.internal.timeline.Fence;
 import java.util.ArrayList;
@@ -60,8 +60,10 @@ public final class DeferredFrees {
         emptyIfIdle();
       }
     } finally {
-      if (!items.isEmpty() && working.compareAndSet(false, true)) {
-        Workers.POOL.execute(this::work);
+      if (!items.isEmpty()
+          && working.compareAndSet(false, true)
+          && !Threads.tryStart("rocm-loader-worker", this::work)) {
+        working.set(false); // The next free tries again.
       }
     }
   }

@@ -2,8 +2,10 @@ package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Failures;
+import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
+import dev.rocmloader.hip.internal.relay.Relays;
 import dev.rocmloader.hip.internal.threads.Carriers;
 import dev.rocmloader.hip.internal.threads.Workers;
 import dev.rocmloader.hip.internal.timeline.Deadline;
@@ -12,6 +14,8 @@ import dev.rocmloader.hip.internal.timeline.KernelFaults;
 import dev.rocmloader.hip.internal.timeline.Timeline;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A device that is in use, and the wait for all of it. */
@@ -21,6 +25,10 @@ public final class OpenDevice {
   public final KernelFaults faults;
   public final Timelines timelines;
   public final DeferredFrees frees;
+  public final Relays relays;
+
+  /** What can give memory back to the runtime, the cheapest first. */
+  private final List<Runnable> reclaimers = new CopyOnWriteArrayList<>();
 
   /** The runtime's waits for the device that a worker makes: the latest, and one not yet begun. */
   private CompletableFuture<?> latestWait = CompletableFuture.completedFuture(null);
@@ -33,10 +41,29 @@ public final class OpenDevice {
     faults = state.faults;
     timelines = new Timelines(state);
     frees = new DeferredFrees(state, timelines);
+    relays = new Relays(driver);
   }
 
   public int ordinal() {
     return driver.facts().ordinal();
+  }
+
+  public void addReclaimer(Runnable reclaimer) {
+    reclaimers.add(reclaimer);
+  }
+
+  /** With no lock: makes a call, and again after each way of making room while memory runs out. */
+  public <T> T withRoom(Supplier<T> call) {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return call.get();
+      } catch (GpuException e) {
+        if (!e.isOutOfMemory() || attempt == reclaimers.size()) {
+          throw e;
+        }
+        reclaimers.get(attempt).run();
+      }
+    }
   }
 
   public boolean canAccess(OpenDevice peer) {
@@ -114,7 +141,7 @@ public final class OpenDevice {
 
   /** All who come before it begins share one wait, so any number of them take one thread. */
   private synchronized CompletableFuture<@Nullable Throwable> sharedWait() {
-    if (comingWait == null) {
+    if (comingWait == null || comingWait.isDone()) { // It ends unbegun if it gets no thread.
       comingWait =
           latestWait
               .thenRunAsync(this::waitOnWorker, Workers.POOL)

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.threads;
 
+import dev.rocmloader.core.internal.host.Threads;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
@@ -32,12 +33,10 @@ public final class AfterCollections {
 
   /** Starts it in the background, unless it has been started. */
   public void start() {
-    if (!started.get() && started.compareAndSet(false, true)) {
-      try {
-        Workers.daemon("rocm-loader-worker", this::setUp).start();
-      } catch (OutOfMemoryError noThread) {
-        started.set(false);
-      }
+    if (!started.get()
+        && started.compareAndSet(false, true)
+        && !Threads.tryStart("rocm-loader-worker", this::setUp)) {
+      started.set(false);
     }
   }
 

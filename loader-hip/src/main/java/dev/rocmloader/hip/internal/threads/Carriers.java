@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.threads;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -41,6 +42,8 @@ public final class Carriers {
     STAND_INS.acquireUninterruptibly();
     try {
       CompletableFuture.runAsync(call, Workers.POOL).join();
+    } catch (UnavailableException noThread) {
+      call.run();
     } catch (CompletionException e) {
       throw Failures.fromOtherThread(e.getCause() != null ? e.getCause() : e);
     } finally {

@@ -1,6 +1,8 @@
 package dev.rocmloader.hip.internal.threads;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.core.internal.host.Threads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.TimeUnit;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Runs tasks on a few threads, and adds one only while the queue stands still. A task may thus wait
  * for a later one, though a burst starts no thread for each. Adding a task takes no lock.
  */
-final class FewThreads implements Executor {
+public final class FewThreads implements Executor {
   private static final int USUAL = Math.min(8, Runtime.getRuntime().availableProcessors());
   private static final long STALL_NANOS = 5_000_000;
   private static final long KEEP_NANOS = 1_000_000_000;
@@ -24,35 +26,79 @@ final class FewThreads implements Executor {
   private final AtomicInteger threads = new AtomicInteger();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicBoolean supervised = new AtomicBoolean();
+  private final AtomicInteger expected = new AtomicInteger();
   private volatile long lastStall = System.nanoTime() - KEEP_NANOS;
 
+  FewThreads() {}
+
+  /** Throws if it has no thread, and can get none. */
   @Override
   public void execute(Runnable task) {
-    if (!tasks.tryTransfer(task)) {
-      tasks.add(task);
-      if (threads.get() < USUAL) {
+    if (tasks.tryTransfer(task)) {
+      return;
+    }
+    reserve();
+    tasks.add(task);
+    release();
+    if (threads.get() < USUAL && threads.get() - waiting.get() > 0) {
+      tryAddThread();
+    }
+    if (supervised.compareAndSet(false, true)
+        && !Threads.tryStart("rocm-loader-supervisor", this::supervise)) {
+      supervised.set(false);
+    }
+  }
+
+  /** Keeps a thread until {@link #release}, for a task whose sender could not handle a refusal. */
+  public void reserve() {
+    expected.incrementAndGet();
+    try {
+      if (threads.get() <= 0) {
         addThread();
       }
-      if (supervised.compareAndSet(false, true)) {
-        Workers.daemon("rocm-loader-supervisor", this::supervise).start();
-      }
+    } catch (RuntimeException | Error e) {
+      release();
+      throw e;
     }
+  }
+
+  public void release() {
+    expected.decrementAndGet();
   }
 
   private void addThread() {
-    Workers.daemon("rocm-loader-worker", this::work).start();
+    Threads.start("rocm-loader-worker", this::work);
     threads.incrementAndGet();
   }
 
-  private void work() {
-    for (Runnable task = next(); task != null; task = next()) {
-      try {
-        task.run();
-      } catch (RuntimeException | Error e) {
-        Log.warn("A background task failed", e);
-      }
+  private boolean tryAddThread() {
+    try {
+      addThread();
+      return true;
+    } catch (UnavailableException noThread) {
+      return false;
     }
-    threads.decrementAndGet();
+  }
+
+  private void work() {
+    do {
+      for (Runnable task = next(); task != null; task = next()) {
+        try {
+          task.run();
+        } catch (RuntimeException | Error e) {
+          Log.warn("A background task failed", e);
+        }
+      }
+    } while (!mayEnd());
+  }
+
+  /** The last thread stays for as long as anybody may be counting on it. */
+  private boolean mayEnd() {
+    if (threads.decrementAndGet() > 0 || (expected.get() == 0 && tasks.isEmpty())) {
+      return true;
+    }
+    threads.incrementAndGet();
+    return false;
   }
 
   private @Nullable Runnable next() {
@@ -79,19 +125,13 @@ final class FewThreads implements Executor {
           idle = 0;
           if (tasks.peek() == first) {
             lastStall = System.nanoTime();
-            addThreadIfPossible();
+            if (!tryAddThread()) {
+              LockSupport.parkNanos(100 * STALL_NANOS); // One of the others may come free.
+            }
           }
         }
       }
       supervised.set(false);
     } while (!tasks.isEmpty() && supervised.compareAndSet(false, true));
-  }
-
-  private void addThreadIfPossible() {
-    try {
-      addThread();
-    } catch (OutOfMemoryError noThread) {
-      LockSupport.parkNanos(100 * STALL_NANOS); // One of the others may come free.
-    }
   }
 }

@@ -161,6 +161,10 @@ public final class MarkerQueue {
       if (deadline.isOver()) {
         return false;
       }
+      while (!marker.ended.isDone() && !deadline.isOver() && !poller.tryStart()) {
+        deadline.atMostAMoment().await(marker.ended);
+        poll();
+      }
       hurry();
       if (!deadline.await(marker.ended)) {
         return false;

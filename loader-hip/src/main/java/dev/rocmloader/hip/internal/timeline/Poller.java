@@ -1,8 +1,9 @@
 package dev.rocmloader.hip.internal.timeline;
 
+import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.threads.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -43,9 +44,7 @@ public final class Poller {
     if (!markers.listed.get() && markers.listed.compareAndSet(false, true)) {
       arrivals.add(markers);
     }
-    if (thread.get() == null) {
-      start();
-    }
+    tryStart();
   }
 
   /** Somebody now relies on this thread. */
@@ -54,14 +53,23 @@ public final class Poller {
     LockSupport.unpark(thread.get());
   }
 
-  private void start() {
-    Thread fresh = Workers.daemon("rocm-loader-poller", this::run);
-    if (thread.compareAndSet(null, fresh)) {
-      try {
-        fresh.start();
-      } catch (RuntimeException | Error e) {
-        thread.set(null);
-        throw e;
+  /** False if the process has no thread to spare. */
+  boolean tryStart() {
+    try {
+      start();
+      return true;
+    } catch (UnavailableException noThread) {
+      return false;
+    }
+  }
+
+  /** Once this has returned, the markers that are pending will end. */
+  void start() {
+    if (thread.get() == null) {
+      synchronized (this) {
+        if (thread.get() == null) {
+          thread.set(Threads.start("rocm-loader-poller", this::run));
+        }
       }
     }
   }
@@ -106,7 +114,7 @@ public final class Poller {
     return !(markers.hasPending() && markers.listed.compareAndSet(false, true));
   }
 
-  private boolean mayEnd() {
+  private synchronized boolean mayEnd() {
     thread.set(null);
     // What arrived meanwhile has either started a new thread, or counts on this one.
     return arrivals.isEmpty() || !thread.compareAndSet(null, Thread.currentThread());

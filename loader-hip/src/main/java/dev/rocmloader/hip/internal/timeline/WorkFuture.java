@@ -47,8 +47,11 @@ public final class WorkFuture extends GuardedFuture<Void> {
   @SuppressWarnings("FutureReturnValueIgnored") // The result is the future that is returned.
   public static CompletableFuture<Void> of(
       Timeline timeline, @Nullable Delivery delivery, long knownFaults) {
-    WorkFuture future = new WorkFuture(timeline, timeline.mark(), delivery, knownFaults);
-    future.marker.ended.thenRun(future::handToWorker);
+    Marker marker = timeline.mark();
+    timeline.device.poller.start();
+    Workers.FEW.reserve();
+    WorkFuture future = new WorkFuture(timeline, marker, delivery, knownFaults);
+    marker.ended.thenRun(future::handToWorker);
     return future;
   }
 
@@ -86,6 +89,7 @@ public final class WorkFuture extends GuardedFuture<Void> {
     if (failure == null) {
       failure = kernelFault();
     }
+    Workers.FEW.release();
     if (failure == null) {
       complete(null);
     } else {

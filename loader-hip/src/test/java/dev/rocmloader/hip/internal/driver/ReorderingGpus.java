@@ -53,6 +53,9 @@ public final class ReorderingGpus {
   /** Makes the next so many queries fail, as another library's capture can. */
   public final AtomicInteger failingQueries = new AtomicInteger();
 
+  /** If not, copies between the devices go through a relay. */
+  public volatile boolean linked = true;
+
   private final Random random;
   private final boolean prefersNonBlocking;
   private final Map<Long, Stream> streams = new LinkedHashMap<>();
@@ -138,6 +141,9 @@ public final class ReorderingGpus {
       }
       case "owns", "canAccess" -> {
         return true;
+      }
+      case "copiesWith" -> {
+        return linked;
       }
       default -> act(device, method, a);
     }

@@ -35,7 +35,8 @@ class GridFittingTest {
   }
 
   private static GridFitting fitting(int waveSize) {
-    KernelFacts kernel = new KernelFacts(1, List.of(), waveSize, 1024, null, 100, 0, 0);
+    KernelFacts kernel =
+        new KernelFacts(1, List.of(), waveSize, 1024, null, 100, 0, 0, false, null);
     return new GridFitting("k", kernel, LoggingDriver.facts(0, "gfx942"));
   }
 }

@@ -212,6 +212,13 @@ class DeviceMemoryTest {
   }
 
   @Test
+  void managedMemoryIsPinnedWhereTheHostCouldNotTouchItBesideAKernel() {
+    driver.answers.put("sharesManagedMemory", unused -> false);
+    driver.answers.put("allocatePinned", unused -> 7L << 20);
+    assertThat(memory.managed(0).address).isEqualTo(7L << 20);
+  }
+
+  @Test
   void stagingIsSizedToTheCopyAndBounded() {
     for (int i = 0; i < 500; i++) {
       assertThat(memory.staging.tryTake(4)).isNotNull();

@@ -59,6 +59,7 @@ class OrderTest {
     if (seed % 4 < 2) {
       machine.streams.add(DeviceStream.defaultOf(machine.devices.get(0).device));
     }
+    machine.gpus.linked = seed % 3 != 0;
     if (seed % 5 == 0) {
       machine.devices.get(0).pool.setLimit(0);
     }

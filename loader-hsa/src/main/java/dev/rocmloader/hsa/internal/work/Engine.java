@@ -7,6 +7,7 @@ import dev.rocmloader.core.internal.ffi.Translator;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hsa.HsaException;
+import dev.rocmloader.hsa.internal.GpuEvents;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What the memory, signals, code and queues of this process share. */
@@ -15,7 +16,7 @@ public final class Engine implements Translator {
   final WorkApi hsa;
   final LibcApi libc = LibcApi.BINDER.bind(LocalProcess.get()).functions();
   final Reclaimer reclaimer = new Reclaimer();
-  final DriverEvents events = new DriverEvents(this);
+  final GpuEvents events;
   final Staging staging = new Staging(this);
 
   /** Host memory that may hold kernels' arguments. */
@@ -28,6 +29,7 @@ public final class Engine implements Translator {
     this.runtime = runtime;
     this.argumentPool = argumentPool;
     this.gpus = gpus.clone();
+    events = new GpuEvents(runtime);
     hsa = WorkApi.BINDER.bind(runtime.library(Role.HSA), this).functions();
     mustSayNoCodeRuns =
         new AtomicBoolean(runtime.loadRecord().simulated() && !runtime.loadRecord().emulated());

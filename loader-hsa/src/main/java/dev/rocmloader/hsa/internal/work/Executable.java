@@ -20,6 +20,7 @@ public final class Executable {
   final Lifetime lifetime;
 
   private final WorkApi hsa;
+  private final TargetId chip;
   private final Map<String, KernelInfo> kernels = new LinkedHashMap<>();
   private final LoadableCode.Exports exports;
   private final Allocation variables;
@@ -35,7 +36,8 @@ public final class Executable {
     agent.checkAlive();
     this.agent = agent;
     hsa = agent.engine.hsa;
-    Image image = binary.select(targets.get(0));
+    chip = targets.get(0);
+    Image image = binary.select(chip);
     for (KernelInfo kernel : image.kernels()) {
       kernels.put(kernel.name(), kernel);
     }
@@ -105,6 +107,7 @@ public final class Executable {
           new GridFitting(
               info,
               agent,
+              exports.mostThreads(name, chip),
               figure(symbol, WorkApi.HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE),
               figure(symbol, WorkApi.HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE)));
     }

@@ -19,12 +19,14 @@ final class GridFitting {
   private final int maxThreads;
   private final @Nullable Extent required;
 
-  GridFitting(KernelInfo kernel, OpenAgent agent, long lds, long scratch) {
+  GridFitting(
+      KernelInfo kernel, OpenAgent agent, int threadsWithRegisters, long lds, long scratch) {
     this.kernel = kernel;
     this.agent = agent;
     ownLds = Math.max(lds, kernel.lds());
     ownScratch = Math.max(scratch, kernel.scratch());
-    maxThreads = Math.min(kernel.maxWorkgroupSize(), agent.maxThreads);
+    maxThreads =
+        Math.min(Math.min(kernel.maxWorkgroupSize(), agent.maxThreads), threadsWithRegisters);
     List<Integer> size = kernel.requiredWorkgroupSize();
     required = size.isEmpty() ? null : new Extent(size.get(0), size.get(1), size.get(2));
   }

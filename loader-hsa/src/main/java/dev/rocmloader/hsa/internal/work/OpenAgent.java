@@ -4,6 +4,7 @@ import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.HsaAttribute;
 import dev.rocmloader.hsa.internal.HsaSession;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** An agent that is in use. There is one for each agent, so they compare by identity. */
 public final class OpenAgent {
@@ -59,10 +60,19 @@ public final class OpenAgent {
 
   /** Comes before each call that waits for the GPU inside HSA, where it would wait forever. */
   void checkAlive() {
-    HsaException failure = engine.events.failureOf(this);
+    HsaException failure = failure();
     if (failure != null) {
       throw failure;
     }
+  }
+
+  /** Null unless the driver has stopped its queues. */
+  @Nullable HsaException failure() {
+    return engine.events.stoppedAgent() != handle
+        ? null
+        : new HsaException(
+            "The " + this + " " + engine.events.cause() + ". This process can no longer use it.",
+            WorkApi.HSA_STATUS_ERROR_EXCEPTION);
   }
 
   @Override

@@ -105,8 +105,38 @@ final class PacketRing {
     publish(at + BarrierPacket.HEADER, WorkApi.HSA_PACKET_TYPE_BARRIER_AND);
   }
 
+  long written() {
+    return written;
+  }
+
+  /**
+   * Empties the ring, which stands at a barrier that will never open. That packet and all later
+   * ones become barriers that wait for nothing, and complete only the given signal.
+   */
+  void dropFrom(long barrier, long counter) {
+    for (long index = barrier + 1; index < written; index++) {
+      int at = offsetOf(index);
+      boolean counts = packets.getLong(at + BarrierPacket.COMPLETION_SIGNAL) == counter;
+      packets.put(at + Integer.BYTES, BLANK);
+      packets.putLong(at + BarrierPacket.COMPLETION_SIGNAL, counts ? counter : 0);
+      INTS.setRelease(packets, at, WorkApi.HSA_PACKET_TYPE_BARRIER_AND | IN_ORDER);
+    }
+    reread();
+    packets.putLong(offsetOf(barrier) + BarrierPacket.DEP_SIGNAL, 0);
+    reread();
+  }
+
+  /** A GPU fetches packets ahead. For any update, the driver takes the queue off it and back on. */
+  private void reread() {
+    hsa.hsa_amd_queue_set_priority(handle, WorkApi.HSA_AMD_QUEUE_PRIORITY_NORMAL);
+  }
+
+  private int offsetOf(long index) {
+    return (int) (index % size) * DispatchPacket.SIZE_OF;
+  }
+
   private int blankSlot() {
-    int at = (int) (written % size) * DispatchPacket.SIZE_OF;
+    int at = offsetOf(written);
     packets.put(at + Integer.BYTES, BLANK);
     return at;
   }

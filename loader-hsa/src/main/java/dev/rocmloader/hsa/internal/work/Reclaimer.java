@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa.internal.work;
 
 import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.core.internal.host.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -45,12 +46,8 @@ final class Reclaimer {
     lock.lock();
     try {
       deferred.add(new Deferred(marks, destroy));
-      if (!watching) {
-        Thread watcher = new Thread(null, this::watch, "rocm-loader-hsa-free", 0, false);
-        watcher.setDaemon(true);
-        watcher.start();
-        watching = true;
-      }
+      // Without a thread, the next allocation sweeps.
+      watching = watching || Threads.tryStart("rocm-loader-hsa-free", this::watch);
     } finally {
       lock.unlock();
     }

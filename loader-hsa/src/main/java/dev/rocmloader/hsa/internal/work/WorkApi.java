@@ -21,7 +21,7 @@ public interface WorkApi {
   int HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS = 0;
   int HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED = 0;
   int HSA_AMD_SIGNAL_AMD_GPU_ONLY = 1;
-  int HSA_AMD_GPU_MEMORY_FAULT_EVENT = 0;
+  int HSA_AMD_QUEUE_PRIORITY_NORMAL = 1;
   int HSA_QUEUE_TYPE_MULTI = 0;
   int HSA_PROFILE_FULL = 1;
   int HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT = 0;
@@ -41,9 +41,6 @@ public interface WorkApi {
   int HSA_FENCE_SCOPE_SYSTEM = 2;
 
   int hsa_status_string(int status, long[] text);
-
-  void hsa_amd_register_system_event_handler(@Pointer long callback, @Pointer long data)
-      throws HsaException;
 
   void hsa_amd_memory_pool_allocate(long pool, long size, int flags, long[] memory)
       throws HsaException;
@@ -80,6 +77,8 @@ public interface WorkApi {
       int groupSegmentSize,
       long[] queue)
       throws HsaException;
+
+  void hsa_amd_queue_set_priority(@Pointer long queue, int priority) throws HsaException;
 
   void hsa_queue_inactivate(@Pointer long queue) throws HsaException;
 

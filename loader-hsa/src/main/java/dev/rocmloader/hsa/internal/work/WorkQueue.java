@@ -52,7 +52,7 @@ public final class WorkQueue {
     }
   }
 
-  private record Command(long argumentsFrom, @Nullable Signal awaited) {}
+  private record Command(long packet, long argumentsFrom, @Nullable Signal awaited) {}
 
   final OpenAgent agent;
 
@@ -67,6 +67,7 @@ public final class WorkQueue {
   private final PacketRing packets;
   private final ArgumentRing arguments;
   private final Deque<Command> pending = new ArrayDeque<>();
+  private boolean dropped;
   private volatile long submitted;
   private volatile long completed;
   private volatile @Nullable HsaException failure;
@@ -192,7 +193,7 @@ public final class WorkQueue {
       checkOpen();
       advance();
       checkHealthy();
-      Command command = new Command(arguments.end(), awaited);
+      Command command = new Command(packets.written(), arguments.end(), awaited);
       boolean added =
           pending.size() < depth
               && packets.hasRoomFor(PACKETS_OF_A_COMMAND)
@@ -250,9 +251,12 @@ public final class WorkQueue {
       if (failure == null) {
         failure = findFailure();
       }
-      if (closed && (pending.isEmpty() || failure != null || isStuck())) {
+      if (closed && (pending.isEmpty() || failure != null)) {
         Reclaimer.quietly(this::destroy);
         destroyed = true;
+      } else if (closed && !dropped && isStuck()) {
+        dropped = true;
+        Reclaimer.quietly(() -> packets.dropFrom(pending.element().packet(), counter));
       }
     } finally {
       lock.unlock();
@@ -260,7 +264,7 @@ public final class WorkQueue {
   }
 
   private @Nullable HsaException findFailure() {
-    HsaException stopped = agent.engine.events.failureOf(agent);
+    HsaException stopped = agent.failure();
     int status = packets.error();
     if (stopped != null || status == 0) {
       return stopped;

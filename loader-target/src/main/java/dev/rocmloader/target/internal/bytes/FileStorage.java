@@ -4,7 +4,10 @@ import dev.rocmloader.target.BinaryFormatException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Bytes in a file. It is read, not mapped: a mapping faults when the file shrinks, and a channel
@@ -14,6 +17,8 @@ public final class FileStorage extends Storage {
   private final String name;
   private final RandomAccessFile file;
   private final long size;
+  private final Path path;
+  private final Map<String, Object> opened;
 
   // Headers are read a few bytes at a time, mostly in order.
   private final byte[] page = new byte[4096];
@@ -22,8 +27,34 @@ public final class FileStorage extends Storage {
 
   public FileStorage(Path path) throws IOException {
     name = path.toString();
+    this.path = path;
+    opened = stamp();
     file = new RandomAccessFile(path.toFile(), "r");
     size = file.length();
+  }
+
+  /** A tool may set the time of modification back, but not that of the change. */
+  private Map<String, Object> stamp() throws IOException {
+    boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+    return Files.readAttributes(
+        path, (unix ? "unix:ctime," : "") + "fileKey,size,lastModifiedTime");
+  }
+
+  /**
+   * Throws if the file has been written to. One that was deleted or replaced is still as it was.
+   */
+  public void checkUnchanged() {
+    Map<String, Object> now;
+    try {
+      now = stamp();
+    } catch (IOException gone) {
+      return;
+    }
+    if (Objects.equals(now.get("fileKey"), opened.get("fileKey")) && !now.equals(opened)) {
+      throw new IllegalStateException(
+          name
+              + " has changed since it was opened, so its code may be from another build. Open it again. To update a file that is in use, rename a new one over it.");
+    }
   }
 
   @Override

@@ -67,9 +67,9 @@ public final class Chip {
     new Chip("gfx1172", 0x5c, RDNA3, 0, 1024, 1, 1, 0, "gfx11-7-generic", FP8_OCP),
     new Chip("gfx1200", 0x48, RDNA4, 0, 1536, 12, 1, 32768, "gfx12-generic"),
     new Chip("gfx1201", 0x4e, RDNA4, 0, 1536, 12, 1, 65536, "gfx12-generic"),
-    new Chip("gfx1250-strict", 0xeb, GFX125, 0, 1024, 256, 8, 196608, ""),
-    new Chip("gfx1250", 0x49, GFX125, 0, 1024, 256, 8, 196608, "gfx12-5-generic"),
-    new Chip("gfx1251", 0x5a, GFX125, 0, 1024, 256, 8, 0, "gfx12-5-generic"),
+    new Chip("gfx1250-strict", 0xeb, GFX125, SRAMECC, 1024, 256, 8, 196608, ""),
+    new Chip("gfx1250", 0x49, GFX125, SRAMECC, 1024, 256, 8, 196608, "gfx12-5-generic"),
+    new Chip("gfx1251", 0x5a, GFX125, SRAMECC, 1024, 256, 8, 0, "gfx12-5-generic"),
     new Chip("gfx1310", 0x50, GFX13, 0, 1536, 1, 1, 0, "gfx13-generic"),
     new Chip("gfx9-generic", 0x51, GCN, XNACK, 256, 2, 1, 0, ""),
     new Chip("gfx9-4-generic", 0x5f, CDNA3, BOTH, 512, 20, 8, 0, ""),
@@ -78,7 +78,7 @@ public final class Chip {
     new Chip("gfx11-generic", 0x54, RDNA3, 0, 1024, 1, 1, 0, ""),
     new Chip("gfx11-7-generic", 0x62, RDNA3, 0, 1024, 1, 1, 0, "", FP8_OCP),
     new Chip("gfx12-generic", 0x59, RDNA4, 0, 1536, 12, 1, 0, ""),
-    new Chip("gfx12-5-generic", 0x5b, GFX125, 0, 1024, 256, 8, 0, ""),
+    new Chip("gfx12-5-generic", 0x5b, GFX125, SRAMECC, 1024, 256, 8, 0, ""),
     new Chip("gfx13-generic", 0x63, GFX13, 0, 1536, 1, 1, 0, ""),
   };
 
@@ -206,5 +206,20 @@ public final class Chip {
       version = version * 16 + Math.max(0, Character.digit(digits.charAt(i), 16));
     }
     return version;
+  }
+
+  /** How many waves' vector registers one SIMD holds. */
+  public int wavesByVgprs(int vgprs, int waveSize) {
+    int total = vgprsPerSimd;
+    int granule = family.sharesVgprsWithAgprs() ? 8 : 4;
+    if (family.isGfx10OrLater()) {
+      granule = family == Family.RDNA1 ? 8 : total / 64;
+      if (waveSize == 64) {
+        // Each register is twice as wide.
+        total /= 2;
+        granule /= 2;
+      }
+    }
+    return total / granule / (Math.max(0, vgprs - 1) / granule + 1);
   }
 }

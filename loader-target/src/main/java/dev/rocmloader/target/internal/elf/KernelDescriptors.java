@@ -126,8 +126,8 @@ final class KernelDescriptors {
     Family family = Chip.nearest(target.processor).family;
     ByteBuffer descriptor = region.read("a kernel descriptor");
     int resources3 = descriptor.getInt(44);
-    int resources1 = descriptor.getInt(48);
-    int properties = descriptor.getShort(56);
+    int resources1 = descriptor.getInt(WaveResources.RESOURCES_1);
+    int properties = descriptor.getShort(WaveResources.PROPERTIES);
 
     KernelFacts kernel = new KernelFacts(target);
     kernel.name = name;
@@ -138,18 +138,16 @@ final class KernelDescriptors {
       throw region.fault(0, "a kernel descriptor has a segment of over 2 GiB");
     }
     kernel.usesDynamicStack = (properties & (1 << 11)) != 0;
-    boolean wave32 =
-        family == Family.GFX125 || (family.isGfx10OrLater() && (properties & (1 << 10)) != 0);
-    kernel.waveSize = wave32 ? 32 : 64;
-    int granule = family == Family.GFX125 ? 16 : wave32 || family.sharesVgprsWithAgprs() ? 8 : 4;
-    kernel.vgprs = ((resources1 & 0x3f) + 1) * granule;
+    WaveResources wave = WaveResources.of(descriptor, family);
+    kernel.waveSize = wave.waveSize();
+    kernel.vgprs = wave.vgprs();
     if (family.sharesVgprsWithAgprs()) {
       int firstAgpr = ((resources3 & 0x3f) + 1) * 4;
       kernel.agprs = Math.max(0, kernel.vgprs - firstAgpr);
     }
     if (family.isGfx10OrLater()) {
       // The SGPR field is reserved here. Some compilers fill it in and some write 0.
-      kernel.computeUnitMode = (resources1 & (1 << 29)) == 0;
+      kernel.computeUnitMode = wave.computeUnitMode();
     } else {
       kernel.sgprs = (((resources1 >> 6) & 0xf) + 1) * 8;
     }

@@ -11,6 +11,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.function.Supplier;
 
 /** The open file or array behind a {@code GpuBinary} and its images. */
 public final class OpenFile {
@@ -53,6 +54,21 @@ public final class OpenFile {
     if (closed) {
       throw new IllegalStateException(
           "Cannot read an image of " + name + ", which is closed. Read images before closing it.");
+    }
+  }
+
+  /** Makes a read, whose result counts only if the file is still the one that was opened. */
+  public <T> T unchanged(Supplier<T> read) {
+    try {
+      return read.get();
+    } finally {
+      checkUnchanged(); // It also explains a read that failed.
+    }
+  }
+
+  public void checkUnchanged() {
+    if (storage instanceof FileStorage file) {
+      file.checkUnchanged();
     }
   }
 

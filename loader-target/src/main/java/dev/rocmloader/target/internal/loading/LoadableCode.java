@@ -1,9 +1,12 @@
 package dev.rocmloader.target.internal.loading;
 
+import dev.rocmloader.target.TargetId;
 import dev.rocmloader.target.internal.bytes.ArrayStorage;
 import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.chips.Chip;
 import dev.rocmloader.target.internal.elf.CodeObject;
 import dev.rocmloader.target.internal.elf.Elf;
+import dev.rocmloader.target.internal.elf.WaveResources;
 import dev.rocmloader.target.internal.loading.Sections.Section;
 import dev.rocmloader.target.internal.loading.Symbols.Data;
 import dev.rocmloader.target.internal.metadata.MetadataNote;
@@ -13,6 +16,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoadableCode {
   /** The symbols of the variables, and the alignment in bytes of each kernel's arguments. */
-  public record Exports(Set<String> variables, Map<String, Integer> argumentAlignments) {}
+  public record Exports(
+      Set<String> variables,
+      Map<String, Integer> argumentAlignments,
+      Map<String, ByteBuffer> descriptors) {
+    /** The largest block of a kernel for which a device has registers. */
+    public int mostThreads(String kernel, TargetId device) {
+      ByteBuffer descriptor = descriptors.get(kernel);
+      Chip chip = Chip.nearest(device.processor());
+      return descriptor == null
+          ? Integer.MAX_VALUE
+          : WaveResources.of(descriptor, chip.family).mostThreads(chip);
+    }
+  }
 
   private static final int DESCRIPTOR_SIZE = 64;
   private static final int ENTRY_OFFSET = 16;
@@ -88,7 +104,23 @@ public final class LoadableCode {
     variables.removeIf(symbol -> !hasVariable(symbol));
     Map<String, Integer> alignments = new HashMap<>();
     notes.kernels().forEach((name, kernel) -> alignments.put(name, kernel.argumentAlignment()));
-    return new Exports(variables, alignments);
+    Map<String, ByteBuffer> descriptors = new HashMap<>();
+    notes
+        .kernels()
+        .forEach((name, kernel) -> descriptors.put(name, copyOfDescriptor(kernel.symbol())));
+    return new Exports(variables, alignments, descriptors);
+  }
+
+  private ByteBuffer copyOfDescriptor(String symbol) {
+    int offset = Objects.requireNonNull(exported.get(symbol)).offset();
+    return ByteBuffer.allocate(DESCRIPTOR_SIZE)
+        .put(0, sections.bytes, offset, DESCRIPTOR_SIZE)
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** About how much of a device's memory it takes, with its variables. */
+  public long memoryBytes() {
+    return sections.all.stream().filter(Section::isMapped).mapToLong(Section::size).sum();
   }
 
   /** The symbol whose address a variable starts with, or null. */

@@ -1,4 +1,4 @@
-package dev.rocmloader.hsa.internal.work;
+package dev.rocmloader.hsa.internal;
 
 /**
  * The offsets in the {@code hsa_amd_event_t} of a memory fault. Every event of a GPU has its agent

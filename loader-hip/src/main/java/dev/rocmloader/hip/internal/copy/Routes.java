@@ -1,0 +1,64 @@
+package dev.rocmloader.hip.internal.copy;
+
+import dev.rocmloader.hip.internal.driver.Box;
+import dev.rocmloader.hip.internal.driver.Boxes;
+import dev.rocmloader.hip.internal.driver.Driver;
+import dev.rocmloader.hip.internal.memory.Region;
+import dev.rocmloader.hip.internal.memory.Uncapturable;
+import dev.rocmloader.hip.internal.relay.Relay;
+import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hip.internal.stream.OpenDevice;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the way for work on buffers: one call of the runtime, or a {@link Relay}. */
+final class Routes {
+  private Routes() {}
+
+  /** With no lock: returns what enqueues a copy between two boxes of addresses. */
+  static LongConsumer copy(Region target, Box to, Region source, Box from, DeviceStream stream) {
+    OpenDevice near = stream.device;
+    boolean sourceIsFar = !source.isOnHost() && source.device() != near;
+    OpenDevice far = sourceIsFar ? source.device() : target.isOnHost() ? near : target.device();
+    if (to.bytes() > 0 && far != near && !near.driver.copiesWith(far.driver)) {
+      if (isCapturedByAnother(stream)) {
+        throw new IllegalStateException(
+            "Another library is capturing the stream, and its graph cannot hold a copy between GPUs that have no link.");
+      }
+      Relay relay = relay(stream, far);
+      return source.isOnHost() || target.isOnHost()
+          ? (Uncapturable) handle -> relay.copyFar(to, from, handle)
+          : (Uncapturable) handle -> relay.copy(to, from, sourceIsFar, handle);
+    } else if (to.bytes() > 0
+        && source.isOnHost()
+        && target.isOnHost()
+        && !isCapturedByAnother(stream)) {
+      Relay relay = relay(stream, near); // Both runtimes would wait for the stream.
+      return (Uncapturable) handle -> relay.copy(to, from, false, handle);
+    }
+    Driver driver = near.driver;
+    return handle -> Boxes.copy(driver, to, from, handle);
+  }
+
+  /** With no lock: returns what enqueues a fill, or null if the driver's own will do. */
+  static @Nullable LongConsumer fill(Region target, int width, int value, DeviceStream stream) {
+    if (!target.isOnHost()
+        || target.size == 0
+        || stream.device.driver.fillsHostMemoryLater()
+        || isCapturedByAnother(stream)) {
+      return null;
+    }
+    Relay relay = relay(stream, stream.device);
+    long address = target.copyAddress;
+    long bytes = target.size;
+    return (Uncapturable) handle -> relay.fill(address, width, value, bytes, handle);
+  }
+
+  private static boolean isCapturedByAnother(DeviceStream stream) {
+    return stream.capture() == null && stream.timeline.isExposed() && stream.timeline.isCaptured();
+  }
+
+  private static Relay relay(DeviceStream stream, OpenDevice far) {
+    return far.withRoom(() -> stream.device.relays.to(far.driver, stream.timeline));
+  }
+}
