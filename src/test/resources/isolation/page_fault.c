@@ -34,7 +34,7 @@ struct create_queue {
 
 // Offsets in amd_queue_t, and each way's code for a dispatch of invalid dimensions.
 enum { READ_INDEX = 128, INACTIVE_SIGNAL = 192, OLD_CODE = 2, EXCEPTION_CODE = 1 << 15 };
-enum { MOST_QUEUES = 1024 };
+enum { MOST_QUEUES = 1024, HIPS_RING = 256 << 10 };
 
 static struct create_queue queues[MOST_QUEUES];
 static _Atomic int queue_count, driver;
@@ -46,11 +46,11 @@ static void raise_error(int64_t *value, int64_t code, uint32_t event) {
   ioctl(driver, _IOW(KFD_IOCTL_TYPE, KFD_SET_EVENT, request), request);
 }
 
-// Takes an hsa_queue_t, or 0 for all that there are.
+// Takes an hsa_queue_t, or 0 for all of HIP's, which are larger than HSA's own.
 void fail_queue(uint64_t wanted) {
   for (int i = 0; i < queue_count; i++) {
     uint64_t queue = queues[i].start.read_pointer_address - READ_INDEX;
-    if (wanted && wanted != queue) continue;
+    if (wanted ? wanted != queue : queues[i].start.ring_size < HIPS_RING) continue;
     if (has_exceptions) {
       raise_error(queues[i].save_area->error_payload, EXCEPTION_CODE,
                   queues[i].save_area->error_event);

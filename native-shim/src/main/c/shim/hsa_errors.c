@@ -1,5 +1,6 @@
 // HSA aborts the process over an error that has no callback. These only note it, for Java to find,
 // so the runtime's thread never enters the JVM.
+#include "private.h"
 #include "shim.h"
 
 // The words of hsa_amd_event_t, and its types up to the last that stops a GPU.
@@ -19,4 +20,9 @@ int rocm_loader_note_gpu_event(const word *event, word *copy) {
     __atomic_store_n(&copy[AGENT], event[AGENT], __ATOMIC_RELEASE);
   }
   return 0;
+}
+
+int *rocm_loader_watch_hips_queues(void) {
+  int *(*divert)(void) = namespace_interposer("rocm_loader_divert_queue_errors");
+  return divert ? divert() : NULL;
 }

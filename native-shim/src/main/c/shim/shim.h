@@ -95,6 +95,9 @@ int rocm_loader_call_any(const struct rocm_loader_device *device, void *function
 void rocm_loader_note_queue_error(int status, void *queue, int *error);
 // Keeps the first three words of the first event that stops a GPU.
 int rocm_loader_note_gpu_event(const word *event, word *copy);
+// From now on, the first error of a queue of HIP's goes to the returned word, and not to HIP. NULL
+// if there is no anchor.
+int *rocm_loader_watch_hips_queues(void);
 
 // disassembly.c, from version 2. The first parameters are comgr's amd_comgr_create_disassembly_info
 // and amd_comgr_disassemble_instruction. Returns 0 if comgr does not know the ISA.

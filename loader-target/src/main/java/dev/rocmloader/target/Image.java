@@ -114,7 +114,9 @@ public final class Image {
 
   /** Returns a copy of the image. {@link #writeTo} copes with ones that the heap cannot hold. */
   public byte[] bytes() {
-    return source.unchanged(contents()::toArray);
+    byte[] bytes = contents().toArray();
+    source.checkUnchanged();
+    return bytes;
   }
 
   /** Writes the image to a stream, which stays open. */

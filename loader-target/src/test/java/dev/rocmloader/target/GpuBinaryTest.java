@@ -13,6 +13,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -206,6 +209,25 @@ class GpuBinaryTest {
     assertThatThrownBy(() -> image.extractTo(folder))
         .isInstanceOf(FileAlreadyExistsException.class);
     assertThat(folder.resolve("elsewhere")).doesNotExist();
+  }
+
+  @Test
+  void aFileThatIsRewrittenIsRefusedAndOneThatIsReplacedStaysAsItWas() throws IOException {
+    byte[] newer = new byte[20_000];
+    Arrays.fill(newer, (byte) 1);
+    Path file = Files.write(folder.resolve("k"), Crafted.bundle(new byte[20_000], ID));
+    Path next = Files.write(folder.resolve("next"), Crafted.bundle(newer, ID));
+    Files.setLastModifiedTime(next, FileTime.fromMillis(0));
+    try (GpuBinary replaced = GpuBinary.open(file)) {
+      Files.move(next, file, StandardCopyOption.REPLACE_EXISTING);
+      assertThat(replaced.images().get(0).bytes()).containsOnly(0);
+    }
+    try (GpuBinary rewritten = GpuBinary.open(file)) {
+      Files.write(file, Crafted.bundle(new byte[20_000], ID));
+      assertThatExceptionOfType(BinaryFormatException.class)
+          .isThrownBy(rewritten.images().get(0)::bytes)
+          .withMessageContaining("has changed since it was opened");
+    }
   }
 
   @Test

@@ -98,6 +98,8 @@ class TargetIdTest {
     "gfx11-7-generic, gfx1172, true",
     "gfx13-generic, gfx1310, true",
     "gfx1250, gfx1250-strict, false",
+    "gfx1250:sramecc+, gfx1250:sramecc-, false",
+    "gfx1250, gfx1250:sramecc+, true",
     "gfx12-5-generic, gfx1250-strict, false",
     "gfx12-5-generic, gfx1250-lax, false",
     "gfx11-generic, gfx1170, false",

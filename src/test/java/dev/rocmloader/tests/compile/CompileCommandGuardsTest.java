@@ -36,6 +36,12 @@ class CompileCommandGuardsTest {
     assertThat(refusal(source, folder.resolve("k.co"))).contains("huge.hip is larger than", "-Xmx");
   }
 
+  @Test
+  void aFullDiskIsNamedWithTheFile() throws IOException {
+    Path source = Files.writeString(folder.resolve("k.hip"), WorkerChecks.PLAIN);
+    assertThat(refusal(source, Path.of("/dev/full"))).contains("/dev/full: No space left");
+  }
+
   private static String refusal(Path source, Path output) {
     Outcome outcome =
         Jvm.on(Jdk.PANAMA)

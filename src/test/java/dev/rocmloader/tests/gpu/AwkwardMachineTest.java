@@ -77,7 +77,8 @@ class AwkwardMachineTest {
         rocm ->
             on(rocm)
                 .set(
-                    "emulate", (rocm.ordinal() % 2 == 0 ? rocm.wave64 : rocm.wave32) + ":noatomics")
+                    "emulate",
+                    (rocm == RealRocm.DEBIAN_6_4 ? rocm.wave32 : rocm.wave64) + ":noatomics")
                 .checks(UnfitKernelChecks.class));
   }
 

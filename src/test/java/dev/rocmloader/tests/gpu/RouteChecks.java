@@ -122,32 +122,44 @@ class RouteChecks extends OnGpu {
 
   @Test
   void noneWaitsForItsStream() {
-    List<GpuBuffer> sources = kinds(SMALL);
     List<GpuBuffer> targets = kinds(SMALL);
-    byte[] back = new byte[SMALL];
-    for (GpuBuffer source : sources) {
-      Runnable work = () -> enqueueAll(source, targets, back);
-      work.run(); // What a first call sets up may wait for the device.
-      stream.synchronize();
-      Runnable release = block(stream);
-      assertThat(CompletableFuture.runAsync(work)).as("from %s", source).succeedsWithin(LONG);
-      release.run();
-      stream.synchronize();
-    }
-    assertThat(back).containsOnly(3);
-  }
-
-  private void enqueueAll(GpuBuffer source, List<GpuBuffer> targets, byte[] back) {
-    for (GpuBuffer target : targets) {
-      if (source.device() == gpu || target.device() == gpu) {
-        target.copyFrom(source, stream);
-        target.copyFrom(source, PitchedCopy.of(64, 4).from(0, 256).to(0, 128), stream);
+    for (GpuBuffer source : kinds(SMALL)) {
+      for (GpuBuffer target : targets) {
+        if (source.device() == gpu || target.device() == gpu) {
+          assertDoesNotWait(
+              source + " to " + target,
+              () -> {
+                target.copyFrom(source, stream);
+                target.copyFrom(source, PitchedCopy.of(64, 4).from(0, 256).to(0, 128), stream);
+              });
+        }
       }
     }
-    if (source.device() == gpu) {
-      source.uploadAsync(HostData.of(new byte[SMALL]), stream);
-      source.fill8(3, stream);
-      source.downloadAsync(HostData.of(back), stream);
+  }
+
+  @Test
+  void norDoFillsAndAsynchronousTransfers() {
+    for (GpuBuffer buffer : kinds(SMALL)) {
+      if (buffer.device() == gpu) {
+        byte[] back = new byte[SMALL];
+        assertDoesNotWait(
+            buffer.toString(),
+            () -> {
+              buffer.fill8(3, stream);
+              buffer.uploadAsync(HostData.of(new byte[] {4}), stream);
+              buffer.downloadAsync(HostData.of(back), stream);
+            });
+        assertThat(back).startsWith(4, 3).endsWith(3);
+      }
     }
+  }
+
+  private void assertDoesNotWait(String what, Runnable work) {
+    work.run(); // What a first call sets up may wait for the device.
+    stream.synchronize();
+    Runnable release = block(stream);
+    assertThat(CompletableFuture.runAsync(work)).as(what).succeedsWithin(LONG);
+    release.run();
+    stream.synchronize();
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.jna.NativeLibrary;
-import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.RocmException;
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.GpuGraph;
@@ -83,7 +83,7 @@ class FewThreadsTest {
     relief.join();
     if (thrown != null) {
       assertThat(thrown)
-          .isInstanceOf(UnavailableException.class)
+          .isInstanceOf(RocmException.class)
           .hasMessageContainingAll("thread", "ulimit -u");
     }
     step.run();

@@ -90,6 +90,21 @@ class SimulatorChecks {
         .isEqualTo(IntStream.range(15_000, 25_000).toArray());
   }
 
+  /** HSA carves small allocations out of one block of the driver's. */
+  @Test
+  void aCopyThatLeavesItsAllocationIsAFault() {
+    long[] first = new long[1];
+    long[] second = new long[1];
+    hip("hipMalloc", first, 4096L);
+    hip("hipMalloc", second, 4096L);
+    call(Role.HSA, "hsa_amd_memory_fill", first[0], 7, 1024L);
+    assertThat(Simulator.faultCount()).isZero();
+    // HSA checks a copy against the block alone.
+    call(Role.HSA, "hsa_memory_copy", second[0], first[0] + 4, 4096L);
+    assertThat(Simulator.faultCount()).isOne();
+    Simulator.clear();
+  }
+
   @Test
   void aPausedGpuHoldsItsWorkUntilResumed() {
     try (GpuStream stream = GPU.newStream()) {

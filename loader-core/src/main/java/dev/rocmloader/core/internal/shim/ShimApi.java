@@ -74,6 +74,9 @@ public interface ShimApi {
       long capacity)
       throws UnavailableException;
 
+  @Pointer
+  long rocm_loader_watch_hips_queues() throws UnavailableException;
+
   // These are callbacks, whose addresses go to native code.
 
   void rocm_loader_deliver(@Pointer long stream, int status, @Pointer long letter);

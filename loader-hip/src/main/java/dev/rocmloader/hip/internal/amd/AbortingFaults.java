@@ -1,6 +1,5 @@
 package dev.rocmloader.hip.internal.amd;
 
-import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
@@ -26,12 +25,11 @@ final class AbortingFaults {
   AbortingFaults(NativeRuntime runtime) {
     events = new GpuEvents(runtime);
     events.listen();
-    long divert = runtime.library(Role.RUNTIME).function("rocm_loader_divert_queue_errors");
-    LocalProcess process = LocalProcess.get();
+    long word = runtime.shim().functions().rocm_loader_watch_hips_queues();
     queueError =
-        divert == 0
+        word == 0
             ? ByteBuffer.allocateDirect(Integer.BYTES)
-            : process.view(process.call(divert), Integer.BYTES);
+            : LocalProcess.get().view(word, Integer.BYTES);
   }
 
   /** Throws with the statuses of ROCm 7, where a fault likewise ends the use of all GPUs. */

@@ -7,6 +7,7 @@ import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.Pool;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.memory.Staging;
+import dev.rocmloader.hip.internal.relay.Relay;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.timeline.Delivery;
@@ -54,9 +55,7 @@ public final class AsyncTransfer {
     }
     Driver.checkNotInCallback();
     stream.checkUncaptured(Transfer.WHAT);
-    // From the host's memory to the host's, the runtimes copy only after waiting for the stream.
-    boolean mayStage = size < LARGE && (size == 0 || !transfer.buffer.isOnHost());
-    CompletableFuture<Void> done = mayStage ? staged() : null;
+    CompletableFuture<Void> done = size < LARGE ? staged() : null;
     if (done == null
         && !(transfer.upload && transfer.buffer.isIdle() && stream.hasNothingAhead())) {
       done = throughDeviceMemory();
@@ -70,6 +69,7 @@ public final class AsyncTransfer {
   }
 
   private @Nullable CompletableFuture<Void> staged() {
+    Relay relay = size > 0 && transfer.buffer.isOnHost() ? Routes.onHost(stream) : null;
     List<Transfer.Part> parts = new ArrayList<>();
     Runnable giveBack = () -> parts.forEach(Transfer.Part::giveBack);
     try {
@@ -83,7 +83,7 @@ public final class AsyncTransfer {
       }
       parts.forEach(Transfer.Part::stage);
       return submit(
-          () -> parts.forEach(part -> part.send(0, part.size)),
+          () -> parts.forEach(part -> part.send(0, part.size, relay)),
           new Delivery(() -> parts.forEach(Transfer.Part::deliver), false, giveBack));
     } catch (RuntimeException | Error e) {
       parts.forEach(part -> part.abandon(e));

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.copy;
 
+import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Box;
 import dev.rocmloader.hip.internal.driver.Boxes;
 import dev.rocmloader.hip.internal.driver.Driver;
@@ -29,11 +30,9 @@ final class Routes {
       return source.isOnHost() || target.isOnHost()
           ? (Uncapturable) handle -> relay.copyFar(to, from, handle)
           : (Uncapturable) handle -> relay.copy(to, from, sourceIsFar, handle);
-    } else if (to.bytes() > 0
-        && source.isOnHost()
-        && target.isOnHost()
-        && !isCapturedByAnother(stream)) {
-      Relay relay = relay(stream, near); // Both runtimes would wait for the stream.
+    }
+    Relay relay = to.bytes() > 0 && source.isOnHost() && target.isOnHost() ? onHost(stream) : null;
+    if (relay != null) {
       return (Uncapturable) handle -> relay.copy(to, from, false, handle);
     }
     Driver driver = near.driver;
@@ -42,16 +41,30 @@ final class Routes {
 
   /** With no lock: returns what enqueues a fill, or null if the driver's own will do. */
   static @Nullable LongConsumer fill(Region target, int width, int value, DeviceStream stream) {
-    if (!target.isOnHost()
-        || target.size == 0
-        || stream.device.driver.fillsHostMemoryLater()
-        || isCapturedByAnother(stream)) {
+    boolean waits =
+        target.isOnHost() && target.size > 0 && !stream.device.driver.fillsHostMemoryLater();
+    Relay relay = waits ? onHost(stream) : null;
+    if (relay == null) {
       return null;
     }
-    Relay relay = relay(stream, stream.device);
     long address = target.copyAddress;
     long bytes = target.size;
     return (Uncapturable) handle -> relay.fill(address, width, value, bytes, handle);
+  }
+
+  /**
+   * For work within the host's memory, which a runtime does only after waiting for the stream. Null
+   * if there can be no relay: that wait is then the lesser evil.
+   */
+  static @Nullable Relay onHost(DeviceStream stream) {
+    try {
+      return isCapturedByAnother(stream) ? null : relay(stream, stream.device);
+    } catch (GpuException e) {
+      if (e.isOutOfMemory()) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private static boolean isCapturedByAnother(DeviceStream stream) {

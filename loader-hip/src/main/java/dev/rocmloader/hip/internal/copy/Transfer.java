@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.copy;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Failures;
+import dev.rocmloader.hip.internal.driver.Boxes;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.memory.Access;
@@ -10,6 +11,7 @@ import dev.rocmloader.hip.internal.memory.JavaMemory;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.memory.Staging;
+import dev.rocmloader.hip.internal.relay.Relay;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.threads.Workers;
 import java.util.ArrayList;
@@ -263,7 +265,7 @@ public final class Transfer {
       operands.enter(stream);
       try {
         stream.checkUncaptured(WHAT);
-        send(from, bytes);
+        send(from, bytes, null);
         if (from + bytes == size) {
           stream.timeline.expectWait();
         }
@@ -283,15 +285,19 @@ public final class Transfer {
       data.readUncached(offset + from, piece.chunk, piece.start + from, bytes);
     }
 
-    /** The caller has entered the stream. */
-    void send(int from, int bytes) {
+    /** The caller has entered the stream. A relay keeps a host buffer's copy from waiting. */
+    void send(int from, int bytes, @Nullable Relay relay) {
       long remote = buffer.copyAddress + offset + from;
       long local = piece.address() + from;
       position = stream.timeline.position();
       begun = true;
       Driver driver = stream.device.driver;
-      if (buffer.isOnHost()) {
-        driver.copy(upload ? remote : local, upload ? local : remote, bytes, stream.handle());
+      long to = upload ? remote : local;
+      long source = upload ? local : remote;
+      if (relay != null) {
+        relay.copy(Boxes.flat(to, bytes), Boxes.flat(source, bytes), false, stream.handle());
+      } else if (buffer.isOnHost()) {
+        driver.copy(to, source, bytes, stream.handle());
       } else if (upload) {
         driver.copyToDevice(remote, local, bytes, stream.handle());
       } else {

@@ -51,9 +51,9 @@ public final class FileStorage extends Storage {
       return;
     }
     if (Objects.equals(now.get("fileKey"), opened.get("fileKey")) && !now.equals(opened)) {
-      throw new IllegalStateException(
-          name
-              + " has changed since it was opened, so its code may be from another build. Open it again. To update a file that is in use, rename a new one over it.");
+      throw fault(
+          0,
+          "the file has changed since it was opened, so this may be from another build. Open it again. To update a file that is in use, rename a new one over it");
     }
   }
 

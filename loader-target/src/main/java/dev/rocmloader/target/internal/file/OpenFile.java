@@ -11,7 +11,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.function.Supplier;
 
 /** The open file or array behind a {@code GpuBinary} and its images. */
 public final class OpenFile {
@@ -57,15 +56,7 @@ public final class OpenFile {
     }
   }
 
-  /** Makes a read, whose result counts only if the file is still the one that was opened. */
-  public <T> T unchanged(Supplier<T> read) {
-    try {
-      return read.get();
-    } finally {
-      checkUnchanged(); // It also explains a read that failed.
-    }
-  }
-
+  /** After a read, whose result counts only if the file is still the one that was opened. */
   public void checkUnchanged() {
     if (storage instanceof FileStorage file) {
       file.checkUnchanged();
