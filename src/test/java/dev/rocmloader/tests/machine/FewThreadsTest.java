@@ -70,7 +70,7 @@ class FewThreadsTest {
         new Thread(
             () -> {
               try {
-                boolean unused = over.tryAcquire(3, TimeUnit.SECONDS);
+                over.tryAcquire(3, TimeUnit.SECONDS);
               } catch (InterruptedException e) {
                 throw new AssertionError(e);
               }
