@@ -78,9 +78,12 @@ public final class ReorderingGpus {
                 Driver.class.getClassLoader(),
                 new Class<?>[] {Driver.class},
                 (self, method, arguments) ->
-                    method.getName().equals("facts")
-                        ? facts
-                        : answer(ordinal, method.getName(), arguments)));
+                    switch (method.getName()) {
+                      case "facts" -> facts;
+                      case "hashCode" -> ordinal;
+                      case "equals" -> self == arguments[0];
+                      default -> answer(ordinal, method.getName(), arguments);
+                    }));
   }
 
   public synchronized int calls(String method) {
