@@ -19,8 +19,8 @@
   <modules>
     <module>bom</module>
     <module>native-shim</module>
-    <module>loader-core</module>
     <module>loader-target</module>
+    <module>loader-core</module>
     <module>loader-hsa</module>
     <module>loader-hip</module>
     <module>loader-simulator</module>

@@ -18,6 +18,10 @@
       <artifactId>native-shim</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-target</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
       <version>5.18.1</version>

@@ -11,9 +11,15 @@
 #include <time.h>
 
 // As in Work.java.
-enum { BATCH = 1000, THREADS = 8, N = 256, COPY_BYTES = 256 << 20, MEBIBYTE = 1 << 20 };
-enum { SAMPLES = 5, NON_BLOCKING = 1, MOST_THREADS = 64 };
+enum { BATCH = 1000, THREADS = 8, N = 256, MEBIBYTE = 1 << 20 };
+enum { NON_BLOCKING = 1, MOST_THREADS = 64 };
+#ifdef BRIEF
+enum { COPY_BYTES = MEBIBYTE, SAMPLES = 1 };
+static const double WARM_UP_NS = 1e6, SAMPLE_NS = 1e6;
+#else
+enum { COPY_BYTES = 256 * MEBIBYTE, SAMPLES = 5 };
 static const double WARM_UP_NS = 3e8, SAMPLE_NS = 2e8;
+#endif
 
 typedef unsigned u;
 static void *library, *context, *kernel, *device, *host;

@@ -39,13 +39,6 @@
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Release 0.1.0, which a test builds, needs it. -->
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-9</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -7,23 +7,26 @@ module dev.rocmloader.core {
   requires static transitive org.jspecify;
   requires com.sun.jna;
   requires dev.rocmloader.shim;
+  requires dev.rocmloader.target;
 
   exports dev.rocmloader.core;
-  exports dev.rocmloader.core.internal.classes to
-      dev.rocmloader.hip;
-  exports dev.rocmloader.core.internal.discovery to
-      dev.rocmloader.cli,
+  exports dev.rocmloader.core.internal.binding to
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
-      dev.rocmloader.junit,
       dev.rocmloader.simulator;
-  exports dev.rocmloader.core.internal.ffi to
-      dev.rocmloader.cli,
+  exports dev.rocmloader.core.internal.classes to
+      dev.rocmloader.hip,
+      dev.rocmloader.hsa;
+  exports dev.rocmloader.core.internal.discovery to
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
-      dev.rocmloader.junit,
+      dev.rocmloader.junit;
+  exports dev.rocmloader.core.internal.ffi to
+      dev.rocmloader.emulator,
+      dev.rocmloader.hip,
+      dev.rocmloader.hsa,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.host to
       dev.rocmloader.cli,
@@ -33,18 +36,14 @@ module dev.rocmloader.core {
       dev.rocmloader.junit,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.runtime to
-      dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
-      dev.rocmloader.junit,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.shim to
-      dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
-      dev.rocmloader.junit,
       dev.rocmloader.simulator;
 
   uses dev.rocmloader.core.internal.runtime.KernelRunner;

@@ -11,4 +11,8 @@ module dev.rocmloader.hsa {
   exports dev.rocmloader.hsa;
   exports dev.rocmloader.hsa.internal to
       dev.rocmloader.hip;
+  exports dev.rocmloader.hsa.internal.launch to
+      dev.rocmloader.hip;
+  exports dev.rocmloader.hsa.internal.struct to
+      dev.rocmloader.hip;
 }

@@ -8,9 +8,13 @@ module dev.rocmloader.target {
 
   exports dev.rocmloader.target;
   exports dev.rocmloader.target.internal.bytes to
-      dev.rocmloader.cli;
+      dev.rocmloader.cli,
+      dev.rocmloader.core;
+  exports dev.rocmloader.target.internal.chips to
+      dev.rocmloader.hip;
   exports dev.rocmloader.target.internal.elf to
-      dev.rocmloader.cli;
+      dev.rocmloader.cli,
+      dev.rocmloader.core;
   exports dev.rocmloader.target.internal.linking to
       dev.rocmloader.hip;
   exports dev.rocmloader.target.internal.loading to

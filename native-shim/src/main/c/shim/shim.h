@@ -59,8 +59,6 @@ void *rocm_loader_symbol(void *library, const char *name, int kind);
 // calls.c
 typedef uint64_t word;
 // How to make a device current: hipGetDevice and hipSetDevice, or CUDA's pair for contexts.
-// ROCM_LOADER_FORGETS_ERRORS, its function and a NULL `get` are from version 2.
-// ROCM_LOADER_RELAXES_CAPTURE and its function are from version 3.
 enum {
   ROCM_LOADER_ZERO_IS_UNSET = 1,
   ROCM_LOADER_FORGETS_ERRORS = 2,
@@ -79,7 +77,7 @@ word rocm_loader_call_on(const struct rocm_loader_device *device, void *function
 // A callback for HSA's iterate functions. `list` is a capacity, a count, then the handles.
 int rocm_loader_collect(word handle, word *list);
 
-// uncached.c, from version 2. A memcpy for a target that only a device will read.
+// uncached.c: a memcpy for a target that only a device will read.
 void rocm_loader_copy_uncached(char *target, const char *source, size_t size);
 
 // any_call.c, from version 2. `kinds` has a letter for the result, then one for each argument. A
@@ -91,7 +89,7 @@ enum { ROCM_LOADER_MAX_ARGUMENTS = 255 };
 int rocm_loader_call_any(const struct rocm_loader_device *device, void *function, const char *kinds,
                          const word *values, word *result);
 
-// hsa_errors.c, from version 2: callbacks for HSA, whose last argument is zeroed memory to fill.
+// hsa_errors.c: callbacks for HSA, whose last argument is zeroed memory to fill.
 void rocm_loader_note_queue_error(int status, void *queue, int *error);
 // Keeps the first three words of the first event that stops a GPU.
 int rocm_loader_note_gpu_event(const word *event, word *copy);
@@ -99,7 +97,7 @@ int rocm_loader_note_gpu_event(const word *event, word *copy);
 // if there is no anchor.
 int *rocm_loader_watch_hips_queues(void);
 
-// disassembly.c, from version 2. The first parameters are comgr's amd_comgr_create_disassembly_info
+// disassembly.c: the first parameters are comgr's amd_comgr_create_disassembly_info
 // and amd_comgr_disassemble_instruction. Returns 0 if comgr does not know the ISA.
 word rocm_loader_new_disassembler(void *create, const char *isa);
 enum { ROCM_LOADER_STRAIGHT_RUN, ROCM_LOADER_EVERYTHING, ROCM_LOADER_ONE_INSTRUCTION };

@@ -10,8 +10,8 @@ import java.util.Arrays;
  * two take turns at going first. Takes a target.
  */
 public final class Compiles {
-  private static final int WARM_UP = 3;
-  private static final int PAIRS = 31;
+  private static final int WARM_UP = Work.sized(3, 0);
+  private static final int PAIRS = Work.sized(31, 1);
 
   private Compiles() {}
 

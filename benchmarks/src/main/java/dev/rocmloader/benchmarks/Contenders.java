@@ -8,7 +8,9 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.runtime.SimulatedDriver;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,6 +44,7 @@ final class Contenders {
             Hiprtc.compile(Work.SAXPY, Hip.device(0).target()).bytes());
     jvmOptions.add("--enable-native-access=ALL-UNNAMED");
     jvmOptions.add("-Dbenchmark.code=" + code);
+    System.setProperty("benchmark.code", code.toString());
     jvmOptions.add("-Drocm.loader.cache=" + scratch.resolve("cache"));
     if (simulated) {
       Files.write(scratch.resolve("simulator.so"), simulator().library());
@@ -62,11 +65,11 @@ final class Contenders {
             .mode(Mode.Throughput)
             .timeUnit(TimeUnit.NANOSECONDS)
             .threads(threads)
-            .forks(1)
-            .warmupIterations(2)
+            .forks(Work.sized(1, 0))
+            .warmupIterations(Work.sized(2, 0))
             .warmupTime(TimeValue.milliseconds(simulated ? 1000 : 400))
-            .measurementIterations(5)
-            .measurementTime(TimeValue.milliseconds(200))
+            .measurementIterations(Work.sized(5, 1))
+            .measurementTime(TimeValue.milliseconds(Work.sized(200, 1)))
             .jvmArgs(all.toArray(String[]::new))
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT)
@@ -141,7 +144,10 @@ final class Contenders {
     return () ->
         number(
             simulator().environment(machine),
-            java(List.of("-Drocm.loader.simulate=", driver), OneShot.class, name));
+            java(
+                List.of("-Drocm.loader.simulate=", "-Drocm.loader.emulate=", driver),
+                OneShot.class,
+                name));
   }
 
   private List<Object> java(List<String> options, Class<?> main, Object... arguments) {
@@ -164,8 +170,28 @@ final class Contenders {
     return Double.parseDouble(output.substring(output.lastIndexOf('\n') + 1));
   }
 
+  /** Starting ROCm anew for each would take minutes. The words are a class and its arguments. */
+  private static String inThisJvm(List<String> words) throws IOException {
+    PrintStream usual = System.out;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try {
+      Object arguments = words.subList(1, words.size()).toArray(String[]::new);
+      Class.forName(words.getFirst()).getMethod("main", String[].class).invoke(null, arguments);
+      return printed.toString(UTF_8).strip();
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(words + " failed: " + e.getCause(), e);
+    } finally {
+      System.setOut(usual);
+    }
+  }
+
   private static String output(Map<String, String> variables, List<?> words)
       throws IOException, InterruptedException {
+    int classPath = words.indexOf("-cp");
+    if (Work.BRIEF && classPath >= 0 && !variables.containsKey("ROCM_SIMULATOR_ROOT")) {
+      return inThisJvm(words.stream().skip(classPath + 2).map(String::valueOf).toList());
+    }
     ProcessBuilder builder = new ProcessBuilder(words.stream().map(String::valueOf).toList());
     builder.environment().putAll(variables);
     Process process = builder.redirectErrorStream(true).start();

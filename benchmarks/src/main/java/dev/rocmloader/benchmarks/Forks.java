@@ -26,7 +26,7 @@ public final class Forks {
       GpuGraph graph =
           main.capture(
               () -> {
-                for (int i = 0; i < forks; i++) {
+                for (int i = 0; i < Work.sized(forks, 2); i++) {
                   side.waitFor(main);
                   left.fill32(i, main);
                   right.fill32(i, side);

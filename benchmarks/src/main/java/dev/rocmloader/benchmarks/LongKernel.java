@@ -27,7 +27,7 @@ public final class LongKernel {
       }
       """;
   private static final int WAITERS = 1000;
-  private static final long SECOND = 1_000_000_000;
+  private static final long SECOND = Work.sized(1_000_000_000, 10_000_000);
 
   private final Device gpu = Hip.device(0);
   private final Kernel hold = gpu.load(Hiprtc.compile(SOURCE, gpu.target())).kernel("hold");
@@ -41,7 +41,7 @@ public final class LongKernel {
     LongKernel kernel = new LongKernel();
     kernel.uploadAndClose();
     kernel.largeUploads();
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < Work.sized(10, 0); i++) {
       kernel.waiters(WAITERS, 10, SECOND / 10); // For the JIT compiler.
     }
     kernel.report(0, kernel.waiters(0, 1, SECOND / 2));
@@ -62,7 +62,7 @@ public final class LongKernel {
   private void uploadAndClose() {
     float[] data = new float[Work.N];
     Runnable work = () -> gpu.upload(data).close();
-    median(20_000, work);
+    median(Work.sized(20_000, 1), work);
     System.out.println("upload-close-idle " + median(1000, work));
     start();
     System.out.println("upload-close-busy " + median(1000, work));
@@ -70,7 +70,7 @@ public final class LongKernel {
   }
 
   private void largeUploads() {
-    HostData data = HostData.of(new float[3 << 28]);
+    HostData data = HostData.of(new float[Work.sized(3 << 28, 1 << 18)]);
     try (DeviceBuffer target = gpu.upload(data)) {
       double[][] times = new double[3][3];
       for (int i = 0; i < 3; i++) {
@@ -97,7 +97,7 @@ public final class LongKernel {
 
   /** The processor time includes that of starting the waiters. */
   private Cost waiters(int count, int streams, long nanos) throws InterruptedException {
-    List<GpuStream> behind = Stream.generate(gpu::newStream).limit(streams).toList();
+    List<GpuStream> behind = Stream.generate(gpu::newStream).limit(Work.sized(streams, 2)).toList();
     start();
     behind.forEach(each -> each.waitFor(stream));
     OperatingSystemMXBean system =
@@ -106,7 +106,7 @@ public final class LongKernel {
     long start = System.nanoTime();
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      threads.add(Thread.startVirtualThread(behind.get(i % streams)::synchronize));
+      threads.add(Thread.startVirtualThread(behind.get(i % behind.size())::synchronize));
     }
     long longest = 0;
     while (System.nanoTime() - start < nanos) {

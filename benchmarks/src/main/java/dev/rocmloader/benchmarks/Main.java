@@ -26,7 +26,10 @@ public final class Main {
         Runtime.version(),
         Runtime.getRuntime().availableProcessors(),
         run.simulated() ? "Simulated: these figures are host overhead only.\n" : "");
-    List<Comparison> all = run.simulated() ? simulated(run) : real(run);
+    List<Comparison> all = new ArrayList<>(run.simulated() ? simulated(run) : real(run));
+    if (Work.BRIEF && Hip.device(0).info().emulated()) {
+      all.addAll(real(run));
+    }
     for (Comparison comparison : all) {
       if (only.isEmpty() || only.contains(comparison.name)) {
         comparison.run(Integer.parseInt(arguments[2]));

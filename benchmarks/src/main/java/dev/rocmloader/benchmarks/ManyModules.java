@@ -8,8 +8,8 @@ import java.util.Arrays;
 
 /** Loads modules and keeps them. Prints the median time of early loads and of the last ones. */
 public final class ManyModules {
-  private static final int COUNT = 8000;
-  private static final int SAMPLE = 500;
+  private static final int COUNT = Work.sized(8000, 4);
+  private static final int SAMPLE = Work.sized(500, 2);
 
   private ManyModules() {}
 

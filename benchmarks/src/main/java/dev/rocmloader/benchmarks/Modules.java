@@ -7,7 +7,7 @@ import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.GpuModule;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
-import dev.rocmloader.hip.internal.amd.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import java.lang.management.ManagementFactory;
@@ -29,7 +29,7 @@ public final class Modules {
    * "unchecked" for all that a load does but check the code.
    */
   public static void main(String[] arguments) {
-    int kernels = Integer.parseInt(arguments[0]);
+    int kernels = Work.sized(Integer.parseInt(arguments[0]), 1);
     boolean hipAlone = arguments[1].equals("hip");
     StringBuilder source = new StringBuilder();
     for (int i = 0; i < kernels; i++) {
@@ -41,7 +41,7 @@ public final class Modules {
     HipApi hip = HipApi.BINDER.bind(NativeRuntime.get().library(Role.RUNTIME)).functions();
 
     ThreadMXBean clock = ManagementFactory.getThreadMXBean();
-    double[] ratios = new double[Math.max(50, 2000 / kernels)];
+    double[] ratios = new double[Work.sized(Math.max(50, 2000 / kernels), 1)];
     for (int i = -ratios.length; i < ratios.length; i++) { // The first half warms up.
       long start = clock.getCurrentThreadCpuTime();
       GpuModule module = gpu.load(code);

@@ -47,7 +47,7 @@ public final class OneShot {
     Launches launches = new Launches();
     launches.prepare(shared);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    int batches = 100;
+    int batches = Work.sized(100, 1);
     long before = 0;
     for (int batch = -batches; batch < batches; batch++) {
       before = batch <= 0 ? threads.getCurrentThreadAllocatedBytes() : before;
@@ -72,7 +72,7 @@ public final class OneShot {
         };
     Thread copier = Thread.ofPlatform().start(copy);
     long longest = 0;
-    for (int i = -10; i < 40; i++) {
+    for (int i = Work.sized(-10, 0); i < Work.sized(40, 1); i++) {
       Thread.sleep(13);
       long start = System.nanoTime();
       System.gc();

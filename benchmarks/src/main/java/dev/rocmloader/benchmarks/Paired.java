@@ -16,10 +16,10 @@ import java.util.function.Consumer;
  * thread, which removes the several per cent by which one process differs from the next.
  */
 public final class Paired {
-  private static final int PAIRS = 200;
+  private static final int PAIRS = Work.sized(200, 1);
 
   /** So many that the one call into C does not show. */
-  private static final int CALL_BATCHES = 50;
+  private static final int CALL_BATCHES = Work.sized(50, 1);
 
   private Paired() {}
 

@@ -9,9 +9,9 @@ import java.util.Arrays;
 
 /** Copies the left half of a matrix on the device, and prints the median time of each way. */
 public final class Rows {
-  private static final int ROWS = 2048;
+  private static final int ROWS = Work.sized(2048, 8);
   private static final long WIDTH = 4096;
-  private static final int TURNS = 50;
+  private static final int TURNS = Work.sized(50, 1);
 
   private Rows() {}
 

@@ -26,8 +26,8 @@ public final class Service {
   static final List<String> NAMES =
       List.of("wait", "future", "allocate", "request", "upload-1k", "upload-1m", "fill", "record");
 
-  private static final int TURNS = 100;
-  private static final long WARM_UP_NANOS = 500_000_000;
+  private static final int TURNS = Work.sized(100, 1);
+  private static final long WARM_UP_NANOS = Work.sized(500_000_000, 1);
 
   private final Device gpu = Hip.device(0);
   private final Kernel saxpy = gpu.load(Work.code()).kernel("saxpy");

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
  * baseline.c serves the same requests, with a stream, a buffer and pinned memory for each thread.
  */
 public final class Throughput {
-  private static final int STREAMS = 64;
-  private static final long WARM_UP_MILLIS = 500;
-  private static final long SAMPLE_MILLIS = 1000;
+  private static final int STREAMS = Work.sized(64, 4);
+  private static final long WARM_UP_MILLIS = Work.sized(500, 1);
+  private static final long SAMPLE_MILLIS = Work.sized(1000, 10);
 
   /** The kernel of {@link Work}. */
   public interface Kernels {
@@ -61,7 +61,9 @@ public final class Throughput {
           }
         };
     List<FutureTask<Void>> tasks =
-        Stream.generate(() -> new FutureTask<Void>(serving, null)).limit(threads).toList();
+        Stream.generate(() -> new FutureTask<Void>(serving, null))
+            .limit(Work.sized(threads, 2))
+            .toList();
     tasks.forEach(task -> factory.newThread(task).start());
     Thread.sleep(WARM_UP_MILLIS);
     long start = System.nanoTime();

@@ -4,6 +4,9 @@ import java.nio.file.Path;
 
 /** The work that every contender does. baseline.c and cupy_work.py have the same figures. */
 final class Work {
+  /** Whether the benchmarks run only to show that they work. */
+  static final boolean BRIEF = System.getenv("BRIEF") != null;
+
   /** Launches between two waits for the stream. */
   static final int BATCH = 1000;
 
@@ -12,7 +15,7 @@ final class Work {
   /** Elements, and threads in the one block. */
   static final int N = 256;
 
-  static final int COPY_BYTES = 256 << 20;
+  static final int COPY_BYTES = sized(256 << 20, 1 << 20);
 
   static final String SAXPY =
       """
@@ -23,6 +26,10 @@ final class Work {
       """;
 
   private Work() {}
+
+  static int sized(int usual, int brief) {
+    return BRIEF ? brief : usual;
+  }
 
   /** The compiled kernel, which all contenders load. */
   static Path code() {

@@ -16,15 +16,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -43,15 +39,7 @@ final class CompileCommand implements Callable<Integer> {
       description = "HIP source, .ll, .bc, .s, .ptx, an object or an archive.")
   List<Path> files = new ArrayList<>();
 
-  @Option(
-      names = "--arch",
-      required = true,
-      arity = "1..*",
-      split = "[,;]",
-      splitSynopsisLabel = ",",
-      paramLabel = "SPEC",
-      description = "native, native:N or a target id.")
-  List<String> specs = new ArrayList<>();
+  @Mixin CompilerOptions common = new CompilerOptions();
 
   @Option(
       names = {"-o", "--output"},
@@ -60,23 +48,10 @@ final class CompileCommand implements Callable<Integer> {
       description = "The file to write.")
   Path output = Path.of("");
 
-  @Option(names = "-I", paramLabel = "FOLDER", description = "Search a folder for headers.")
-  List<Path> folders = new ArrayList<>();
-
-  @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a macro.")
-  List<String> macros = new ArrayList<>();
-
-  @Option(
-      names = "-X",
-      paramLabel = "OPTION",
-      parameterConsumer = Verbatim.class,
-      description = "Pass an option to the compiler.")
-  List<String> options = new ArrayList<>();
-
   @Option(
       names = "--link-option",
       paramLabel = "OPTION",
-      parameterConsumer = Verbatim.class,
+      parameterConsumer = CompilerOptions.Verbatim.class,
       description = "Pass an option to the link.")
   List<String> linkOptions = new ArrayList<>();
 
@@ -110,27 +85,12 @@ final class CompileCommand implements Callable<Integer> {
       description = "Stop the compiler after this long for a target. Default: 3600.")
   @Nullable Integer seconds;
 
-  /**
-   * Takes the next word whatever it looks like. picocli would refuse -Xclang, as it starts with -X.
-   */
-  static final class Verbatim implements IParameterConsumer {
-    @Override
-    public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
-      if (words.isEmpty()) {
-        throw new ParameterException(command.commandLine(), "An OPTION is missing at the end.");
-      }
-      List<String> values = option.getValue();
-      values.add(words.pop());
-    }
-  }
-
   private record Own(TargetId target, String value) {}
 
   @Override
   public Integer call() throws IOException {
     takeFilesFromSpecs();
-    List<TargetId> targets =
-        specs.stream().map(spec -> Arch.resolve(spec).target()).distinct().toList();
+    List<TargetId> targets = common.targets();
     Intermediate.Form form = form(targets);
     if (Files.isDirectory(output)) {
       throw new IllegalArgumentException("-o " + output + " must name a file, but is a folder.");
@@ -148,7 +108,7 @@ final class CompileCommand implements Callable<Integer> {
   }
 
   private Compilation compilation(List<TargetId> targets) throws IOException {
-    Compilation compilation = Hiprtc.files().options(options);
+    Compilation compilation = Hiprtc.files().options(common.options);
     targets.forEach(compilation::target);
     for (Path file : files) {
       refuseToOverwrite(file, "the source");
@@ -158,8 +118,8 @@ final class CompileCommand implements Callable<Integer> {
       refuseToOverwrite(Path.of(file.value()), "the source");
       compilation.files(file.target(), Path.of(file.value()));
     }
-    folders.forEach(compilation::includeFolder);
-    macros.forEach(macro -> compilation.options("-D", macro));
+    common.folders.forEach(compilation::includeFolder);
+    common.macros.forEach(macro -> compilation.options("-D", macro));
     linkOptions.forEach(compilation::linkOptions);
     own("--arch-option", ownOptions, targets)
         .forEach(option -> compilation.target(option.target(), option.value()));
@@ -173,11 +133,11 @@ final class CompileCommand implements Callable<Integer> {
 
   /** --arch takes any number of words, so it takes the FILEs that follow it as well. */
   private void takeFilesFromSpecs() {
-    int first = specs.size();
-    while (first > 1 && isFile(specs.get(first - 1))) {
+    int first = common.specs.size();
+    while (first > 1 && isFile(common.specs.get(first - 1))) {
       first--;
     }
-    List<String> taken = specs.subList(first, specs.size());
+    List<String> taken = common.specs.subList(first, common.specs.size());
     taken.forEach(word -> files.add(Path.of(word)));
     taken.clear();
     if (files.isEmpty() && ownFiles.isEmpty()) {

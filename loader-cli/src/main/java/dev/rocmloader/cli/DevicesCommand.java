@@ -30,15 +30,16 @@ final class DevicesCommand implements Callable<Integer> {
     if (json) {
       System.out.println(Json.indented(out -> writeAll(out, devices)));
     } else if (spark) {
-      System.out.println(Json.oneLine(out -> writeForSpark(out, devices)));
+      List<String> addresses = devices.stream().map(each -> "\"" + each.ordinal() + '"').toList();
+      System.out.println("{\"name\": \"gpu\", \"addresses\": " + addresses + "}");
     } else {
       System.out.print(table(devices));
     }
     return 0;
   }
 
-  private static Table table(List<DeviceInfo> devices) {
-    Table table = new Table("N", "TARGET", "CUS", "WAVE", "MEMORY", "PCI", "NAME");
+  private static TextTable table(List<DeviceInfo> devices) {
+    TextTable table = new TextTable("N", "TARGET", "CUS", "WAVE", "MEMORY", "PCI", "NAME");
     for (DeviceInfo device : devices) {
       table.row(
           device.ordinal(),
@@ -57,18 +58,6 @@ final class DevicesCommand implements Callable<Integer> {
       return " (emulated: runs GPU code on the CPU)";
     }
     return device.simulated() ? " (simulated: runs no GPU code)" : "";
-  }
-
-  private static void writeForSpark(JsonGenerator out, List<DeviceInfo> devices)
-      throws IOException {
-    out.writeStartObject();
-    out.writeStringField("name", "gpu");
-    out.writeArrayFieldStart("addresses");
-    for (DeviceInfo device : devices) {
-      out.writeString(Integer.toString(device.ordinal()));
-    }
-    out.writeEndArray();
-    out.writeEndObject();
   }
 
   private static void writeAll(JsonGenerator out, List<DeviceInfo> devices) throws IOException {

@@ -3,7 +3,6 @@ package dev.rocmloader.cli;
 import dev.rocmloader.cli.generate.Demands;
 import dev.rocmloader.cli.generate.KernelBuild;
 import dev.rocmloader.cli.generate.OutputFolders;
-import dev.rocmloader.hip.Arch;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,15 +27,7 @@ final class GenerateCommand implements Callable<Integer> {
       description = "The .hip and .cu files. Its subfolders are Java packages.")
   Path folder = Path.of("");
 
-  @Option(
-      names = "--arch",
-      required = true,
-      arity = "1..*",
-      split = "[,;]",
-      splitSynopsisLabel = ",",
-      paramLabel = "SPEC",
-      description = "native, native:N or a target id.")
-  List<String> specs = new ArrayList<>();
+  @Mixin CompilerOptions common = new CompilerOptions();
 
   @Option(
       names = "--java",
@@ -56,19 +48,6 @@ final class GenerateCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "The Java package of the files directly in FOLDER.")
   String basePackage = "";
-
-  @Option(names = "-I", paramLabel = "FOLDER", description = "Search a folder for headers.")
-  List<Path> folders = new ArrayList<>();
-
-  @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a macro.")
-  List<String> macros = new ArrayList<>();
-
-  @Option(
-      names = "-X",
-      paramLabel = "OPTION",
-      parameterConsumer = CompileCommand.Verbatim.class,
-      description = "Pass an option to the compiler.")
-  List<String> options = new ArrayList<>();
 
   @Option(
       names = "--bundle-source",
@@ -93,11 +72,11 @@ final class GenerateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Path> searched = new ArrayList<>(List.of(folder));
-    searched.addAll(folders);
+    searched.addAll(common.folders);
     List<String> passed = new ArrayList<>();
-    macros.forEach(macro -> passed.add("-D" + macro));
+    common.macros.forEach(macro -> passed.add("-D" + macro));
     // A folder's headers are bundled, and its name means nothing where the jar runs.
-    for (Iterator<String> rest = options.iterator(); rest.hasNext(); ) {
+    for (Iterator<String> rest = common.options.iterator(); rest.hasNext(); ) {
       String word = rest.next();
       if (word.equals("-I") && rest.hasNext()) {
         searched.add(Path.of(rest.next()));
@@ -107,8 +86,7 @@ final class GenerateCommand implements Callable<Integer> {
         passed.add(word);
       }
     }
-    List<TargetId> targets =
-        specs.stream().map(spec -> Arch.resolve(spec.strip()).target()).distinct().toList();
+    List<TargetId> targets = common.targets();
     KernelBuild build =
         new KernelBuild(
             targets,

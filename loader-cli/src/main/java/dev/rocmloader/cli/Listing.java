@@ -13,7 +13,7 @@ import java.util.Locale;
  * fault in a small file thus leaves no partial output.
  */
 final class Listing {
-  static final int BATCH = 1 << 18;
+  private static final int BATCH = 1 << 18;
 
   final StringBuilder text = new StringBuilder();
   private final PrintStream out;
@@ -38,12 +38,8 @@ final class Listing {
   void flush() {
     byte[] bytes = text.toString().getBytes(UTF_8);
     text.setLength(0);
-    write(bytes, bytes.length);
-  }
-
-  void write(byte[] batch, int length) {
     progress.makeRoomForOutput();
-    out.write(batch, 0, length);
+    out.write(bytes, 0, bytes.length);
     if (out.checkError()) {
       throw new IllegalStateException("Cannot write the output.");
     }

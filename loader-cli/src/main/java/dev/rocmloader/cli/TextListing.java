@@ -26,8 +26,8 @@ final class TextListing {
   }
 
   void writeImages(List<Image> images, List<Path> files) {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "N", "TARGET", "CONTAINER", "FORMAT", "BYTES", files.isEmpty() ? "LOCATION" : "FILE");
     for (int i = 0; i < images.size(); i++) {
       Image image = images.get(i);

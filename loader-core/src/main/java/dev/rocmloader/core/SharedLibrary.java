@@ -1,7 +1,7 @@
 package dev.rocmloader.core;
 
+import dev.rocmloader.core.internal.binding.UserFunction;
 import dev.rocmloader.core.internal.classes.UserInterface;
-import dev.rocmloader.core.internal.ffi.UserFunction;
 import dev.rocmloader.core.internal.shim.Library;
 import java.nio.file.Path;
 import java.util.OptionalLong;

@@ -1,7 +1,7 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
-import dev.rocmloader.core.internal.ffi.UserFunction;
+import dev.rocmloader.core.internal.binding.UserFunction;
 import dev.rocmloader.hip.internal.launch.FittedShape;
 import dev.rocmloader.hip.internal.launch.ForeignCalls;
 import dev.rocmloader.hip.internal.launch.Handles;

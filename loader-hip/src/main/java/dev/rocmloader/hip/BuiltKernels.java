@@ -67,10 +67,9 @@ final class BuiltKernels {
       byte[] code = UserTypes.resource(type, ".hipfb");
       if (code == null) {
         throw new IllegalArgumentException(
-            "There is no resource "
-                + type.getName().replace('.', '/')
-                + ".hipfb. loader-maven-plugin and 'rocm-loader generate' make it together with"
-                + " the interface, and both must be in the jar.");
+            ("There is no resource %s.hipfb. loader-maven-plugin and 'rocm-loader generate' make"
+                    + " it together with the interface, and both must be in the jar.")
+                .formatted(type.getName().replace('.', '/')));
       }
       List<TargetId> targets;
       try (GpuBinary binary = GpuBinary.of(code)) {
@@ -88,12 +87,9 @@ final class BuiltKernels {
     byte[] archive = UserTypes.resource(type, ".source.zip");
     if (archive == null) {
       throw new IllegalArgumentException(
-          type.getName()
-              + " was built for "
-              + targets
-              + ", and not for "
-              + device.target()
-              + ". Add that to its targets, or build it with bundleSource or --bundle-source.");
+          ("%s was built for %s, and not for %s. Add that to its targets, or build it with"
+                  + " bundleSource or --bundle-source.")
+              .formatted(type.getName(), targets, device.target()));
     }
     BundledSource source = BundledSource.read(archive);
     Compilation compilation = new Compilation(Input.source(type.getName(), source.text(), null));

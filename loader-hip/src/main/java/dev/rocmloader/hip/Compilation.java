@@ -2,10 +2,10 @@ package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.compile.Build;
 import dev.rocmloader.hip.internal.compile.DeclaredTypes;
-import dev.rocmloader.hip.internal.compile.Dependencies;
+import dev.rocmloader.hip.internal.compile.IncludedFiles;
 import dev.rocmloader.hip.internal.compile.Input;
-import dev.rocmloader.hip.internal.compile.Source;
 import dev.rocmloader.hip.internal.compile.SourceText;
+import dev.rocmloader.hip.internal.compile.UserSource;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -163,7 +163,7 @@ public final class Compilation {
     Map<TargetId, DeclaredTypes> types = new HashMap<>();
     builds.forEach(
         (target, build) -> {
-          Source source = build.onlySource();
+          UserSource source = build.onlySource();
           if (source != null) {
             types.put(target, new DeclaredTypes(source, target, build.options()));
           }
@@ -184,7 +184,7 @@ public final class Compilation {
         .forEach(
             (target, output) -> {
               String text = new String(output.code(), StandardCharsets.UTF_8);
-              texts.put(target, new Intermediate(text, output.log(), Dependencies.paths(output)));
+              texts.put(target, new Intermediate(text, output.log(), IncludedFiles.paths(output)));
             });
     return Collections.unmodifiableMap(texts);
   }

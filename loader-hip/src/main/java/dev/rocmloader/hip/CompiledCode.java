@@ -1,8 +1,8 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.compile.DeclaredTypes;
-import dev.rocmloader.hip.internal.compile.Dependencies;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
+import dev.rocmloader.hip.internal.compile.IncludedFiles;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.target.Bundles;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.TargetId;
@@ -46,7 +46,7 @@ public final class CompiledCode {
   /** Returns the files that the source included for any target, system headers too. */
   public List<Path> includedFiles() {
     return outputs.values().stream()
-        .flatMap(output -> Dependencies.paths(output).stream())
+        .flatMap(output -> IncludedFiles.paths(output).stream())
         .distinct()
         .toList();
   }

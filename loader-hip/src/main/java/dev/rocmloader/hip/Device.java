@@ -1,16 +1,17 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
-import dev.rocmloader.core.internal.ffi.UserFunction;
+import dev.rocmloader.core.internal.binding.UserFunction;
 import dev.rocmloader.hip.internal.arch.Devices;
 import dev.rocmloader.hip.internal.copy.Transfer;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.launch.OpenedCode;
+import dev.rocmloader.hip.internal.launch.LoadedCode;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Event;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import dev.rocmloader.hip.internal.timeline.Deadline;
+import dev.rocmloader.hsa.internal.launch.OpenedCode;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -98,7 +99,7 @@ public final class Device implements NativeHandle {
 
   private GpuModule loadFile(Path binary) {
     try {
-      return new GpuModule(this, OpenedCode.of(open(), binary), null);
+      return new GpuModule(this, OpenedCode.of(target(), LoadedCode.loader(open()), binary), null);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

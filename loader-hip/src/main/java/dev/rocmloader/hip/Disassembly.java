@@ -80,23 +80,22 @@ public final class Disassembly {
       }
     }
     throw new IllegalArgumentException(
-        "There is no function \""
-            + name
-            + "\" in "
-            + image
-            + ". It has "
-            + all.stream().limit(20).map(Disassembly::name).toList()
-            + (all.size() > 20 ? " and more." : "."));
+        "There is no function \"%s\" in %s. It has %s%s"
+            .formatted(
+                name,
+                image,
+                all.stream().limit(20).map(Disassembly::name).toList(),
+                all.size() > 20 ? " and more." : "."));
   }
 
   /** Returns the function's symbol. */
   public String name() {
-    return code.name;
+    return code.name();
   }
 
   /** Returns the address of the first instruction. */
   public long address() {
-    return code.address;
+    return code.address();
   }
 
   /**
@@ -110,9 +109,9 @@ public final class Disassembly {
     byte[] bytes = code.bytes();
     List<Instruction> instructions = new ArrayList<>();
     int at = 0;
-    for (Line line : Decoding.lines(NativeRuntime.installation(), processor, code.name, bytes)) {
+    for (Line line : Decoding.lines(NativeRuntime.installation(), processor, code.name(), bytes)) {
       String text = line.text().isEmpty() ? data(bytes, at, line.size()) : line.text().strip();
-      instructions.add(new Instruction(code.address + at, words(bytes, at, line.size()), text));
+      instructions.add(new Instruction(code.address() + at, words(bytes, at, line.size()), text));
       at += line.size();
     }
     return List.copyOf(instructions);
@@ -137,6 +136,6 @@ public final class Disassembly {
 
   @Override
   public String toString() {
-    return HexFormat.of().toHexDigits(code.address) + " <" + code.name + '>';
+    return HexFormat.of().toHexDigits(code.address()) + " <" + code.name() + '>';
   }
 }

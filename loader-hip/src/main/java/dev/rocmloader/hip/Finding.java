@@ -1,6 +1,6 @@
 package dev.rocmloader.hip;
 
-import dev.rocmloader.hip.internal.driver.Fault;
+import dev.rocmloader.hip.internal.checkup.Fault;
 
 /** Something that {@link Doctor} found wrong, and what to do about it. */
 public final class Finding {

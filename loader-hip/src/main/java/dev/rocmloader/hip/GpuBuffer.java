@@ -6,7 +6,7 @@ import dev.rocmloader.hip.internal.copy.BufferCopies;
 import dev.rocmloader.hip.internal.copy.PitchedCopies;
 import dev.rocmloader.hip.internal.copy.Transfer;
 import dev.rocmloader.hip.internal.memory.Region;
-import dev.rocmloader.hip.internal.struct.Struct;
+import dev.rocmloader.hsa.internal.struct.Struct;
 import java.lang.reflect.Array;
 import java.util.concurrent.CompletableFuture;
 

@@ -4,7 +4,8 @@ import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hip.internal.compile.DeclaredTypes;
 import dev.rocmloader.hip.internal.launch.KernelMethod;
 import dev.rocmloader.hip.internal.launch.LoadedCode;
-import dev.rocmloader.hip.internal.launch.OpenedCode;
+import dev.rocmloader.hsa.internal.launch.KernelFacts;
+import dev.rocmloader.hsa.internal.launch.OpenedCode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +18,17 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
   private final Map<String, Kernel> kernels = new HashMap<>();
 
   GpuModule(Device device, byte[] binary) {
-    this(device, OpenedCode.of(device.open(), binary), null);
+    this(device, OpenedCode.of(device.target(), LoadedCode.loader(device.open()), binary), null);
   }
 
   GpuModule(Device device, CompiledCode code) {
-    this(device, OpenedCode.of(device.open(), code.bytes()), code.types(device.target()));
+    this(
+        device,
+        OpenedCode.of(device.target(), LoadedCode.loader(device.open()), code.bytes()),
+        code.types(device.target()));
   }
 
-  GpuModule(Device device, OpenedCode opened, @Nullable DeclaredTypes types) {
+  GpuModule(Device device, OpenedCode<KernelFacts> opened, @Nullable DeclaredTypes types) {
     this.device = device;
     code = new LoadedCode(device.memory(), opened, types, ApiHandles.INSTANCE);
   }

@@ -1,7 +1,7 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.launch.FittedShape;
-import dev.rocmloader.hip.internal.launch.Shape;
+import dev.rocmloader.hsa.internal.launch.Shape;
 import dev.rocmloader.target.WorkgroupMemory;
 import org.jspecify.annotations.Nullable;
 

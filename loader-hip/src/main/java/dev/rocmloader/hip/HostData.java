@@ -1,7 +1,7 @@
 package dev.rocmloader.hip;
 
+import dev.rocmloader.hip.internal.copy.RecordArrays;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
-import dev.rocmloader.hip.internal.struct.RecordArrays;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 

@@ -28,13 +28,6 @@ public final class Timing {
     return quantile(0.75).minus(quantile(0.25));
   }
 
-  /** Returns the mean of the middle half of the samples. */
-  public Duration trimmedMean() {
-    int cut = samples() / 4;
-    long sum = Arrays.stream(sortedNanos, cut, samples() - cut).sum();
-    return Duration.ofNanos(sum / (samples() - 2 * cut));
-  }
-
   /** Returns the time below which this share of the samples lies: 0 is the least, 1 the most. */
   public Duration quantile(double share) {
     if (!(share >= 0 && share <= 1)) {

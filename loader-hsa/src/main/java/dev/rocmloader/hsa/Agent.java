@@ -6,15 +6,14 @@ import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AGENT_INFO_WAVEFRONT_
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_BDFID;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_DOMAIN;
-import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU;
-import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_XCC;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_PRODUCT_NAME;
 
 import dev.rocmloader.hsa.internal.HsaSession;
 import dev.rocmloader.hsa.internal.PciAddress;
+import dev.rocmloader.hsa.internal.launch.OpenedCode;
+import dev.rocmloader.hsa.internal.work.Executable;
 import dev.rocmloader.hsa.internal.work.OpenAgent;
-import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,8 +45,6 @@ public final class Agent {
   private final @Nullable String uuid;
   private final @Nullable String pci;
   private final int computeUnits;
-  private final int simdsPerComputeUnit;
-  private final int wavesPerComputeUnit;
   private final int waveSize;
   private final int xccs;
   private final boolean simulated;
@@ -70,8 +67,6 @@ public final class Agent {
     productName = hsa.text(handle, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
     uuid = hsa.uuid(handle);
     computeUnits = hsa.number(handle, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
-    simdsPerComputeUnit = gpu ? hsa.number(handle, HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU) : 0;
-    wavesPerComputeUnit = gpu ? hsa.number(handle, HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) : 0;
     waveSize = gpu ? hsa.number(handle, HSA_AGENT_INFO_WAVEFRONT_SIZE) : 0;
     xccs = gpu ? Math.max(1, hsa.number(handle, HSA_AMD_AGENT_INFO_NUM_XCC)) : 0;
     pci =
@@ -122,16 +117,6 @@ public final class Agent {
   /** Returns the number of compute units, or a CPU's cores. */
   public int computeUnits() {
     return computeUnits;
-  }
-
-  /** Returns the number of SIMDs in a compute unit. */
-  public int simdsPerComputeUnit() {
-    return simdsPerComputeUnit;
-  }
-
-  /** Returns the most waves that a compute unit can hold. */
-  public int wavesPerComputeUnit() {
-    return wavesPerComputeUnit;
   }
 
   /** Returns the number of threads in a wave. */
@@ -190,21 +175,24 @@ public final class Agent {
   }
 
   /**
-   * Loads the image that fits this GPU from a code object, a bundle or a library.
+   * Loads what fits this GPU from a code object, a bundle or a library.
    *
    * @throws IllegalArgumentException if this is no GPU, no image fits, or the code is damaged
    */
   public HsaExecutable load(byte[] binary) {
-    try (GpuBinary parsed = GpuBinary.of(binary)) {
-      return new HsaExecutable(this, parsed);
-    }
+    return new HsaExecutable(
+        this, OpenedCode.of(chip(), Executable.loader(open(), chip()), binary));
   }
 
   /** Loads a file, as {@link #load(byte[])} does. */
   public HsaExecutable load(Path binary) throws IOException {
-    try (GpuBinary parsed = GpuBinary.open(binary)) {
-      return new HsaExecutable(this, parsed);
-    }
+    return new HsaExecutable(
+        this, OpenedCode.of(chip(), Executable.loader(open(), chip()), binary));
+  }
+
+  private TargetId chip() {
+    open().requireGpu("load code");
+    return isas.get(0);
   }
 
   /** Creates a queue that holds 1,024 commands, and waits up to a minute when it is full. */
@@ -242,7 +230,7 @@ public final class Agent {
       MemoryPool usual = usualPool();
       known =
           new OpenAgent(
-              Hsa.engine(), hsa, handle, toString(), usual == null ? 0 : usual.handle, lds);
+              Hsa.engine(), hsa, handle, toString(), pci, usual == null ? 0 : usual.handle, lds);
       open = known;
     }
     return known;

@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa;
 
-import dev.rocmloader.hsa.internal.work.Region;
+import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.hsa.internal.work.HsaRegion;
 import java.nio.ByteBuffer;
 
 /**
@@ -9,12 +10,12 @@ import java.nio.ByteBuffer;
  * <p>A copy first waits for the dispatches that were given any of its bytes, on whichever queue,
  * and returns when it is done. It throws what a wait for their queue would.
  */
-public final class HsaBuffer implements AutoCloseable {
-  final Region region;
+public final class HsaBuffer implements AutoCloseable, NativeHandle {
+  final HsaRegion region;
 
   private final Agent agent;
 
-  HsaBuffer(Agent agent, Region region) {
+  HsaBuffer(Agent agent, HsaRegion region) {
     this.agent = agent;
     this.region = region;
   }
@@ -32,6 +33,12 @@ public final class HsaBuffer implements AutoCloseable {
   /** Returns the address, for a struct or another library. It is valid until the close. */
   public long address() {
     return region.address();
+  }
+
+  /** Returns the {@link #address}, so that the buffer can be a member of a record. */
+  @Override
+  public long handle() {
+    return address();
   }
 
   /**

@@ -1,17 +1,18 @@
 package dev.rocmloader.hsa;
 
+import dev.rocmloader.hsa.internal.launch.OpenedCode;
+import dev.rocmloader.hsa.internal.work.AgentKernel;
 import dev.rocmloader.hsa.internal.work.Executable;
-import dev.rocmloader.target.GpuBinary;
 import java.util.List;
 
-/** A code object that is loaded on one GPU. */
+/** Code that is loaded on one GPU. */
 public final class HsaExecutable implements AutoCloseable {
   private final Agent agent;
   private final Executable executable;
 
-  HsaExecutable(Agent agent, GpuBinary binary) {
+  HsaExecutable(Agent agent, OpenedCode<AgentKernel.Found> code) {
     this.agent = agent;
-    executable = new Executable(agent.open(), agent.isas(), binary);
+    executable = new Executable(agent.open(), code);
   }
 
   /** Returns the GPU that the code is on. */
@@ -25,7 +26,7 @@ public final class HsaExecutable implements AutoCloseable {
   }
 
   /**
-   * Finds a kernel by its symbol.
+   * Finds a kernel by its symbol, or by a name expression that it was compiled with.
    *
    * @throws IllegalArgumentException if there is no such kernel, or its arguments cannot be passed
    */

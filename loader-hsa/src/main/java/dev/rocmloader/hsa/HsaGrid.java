@@ -1,9 +1,7 @@
 package dev.rocmloader.hsa;
 
-import dev.rocmloader.hsa.internal.work.Extent;
-import dev.rocmloader.hsa.internal.work.Shape;
+import dev.rocmloader.hsa.internal.launch.Shape;
 import dev.rocmloader.target.KernelInfo;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The threads of a dispatch, in whole blocks, which HSA calls workgroups. Unless it is given, a
@@ -13,14 +11,16 @@ public final class HsaGrid {
   private static final int DEFAULT_STACK = 1024;
 
   final Shape shape;
+  final int stack;
 
-  private HsaGrid(Shape shape) {
+  private HsaGrid(Shape shape, int stack) {
     this.shape = shape;
+    this.stack = stack;
   }
 
   /** Returns a row of enough blocks for this many threads. The kernel must skip the spare ones. */
   public static HsaGrid covering(long threads) {
-    return new HsaGrid(new Shape(new Extent(threads, 1, 1), true, null, 0, DEFAULT_STACK));
+    return new HsaGrid(Shape.of(threads, 1, 1, true), DEFAULT_STACK);
   }
 
   /** Returns a row of blocks. */
@@ -30,7 +30,7 @@ public final class HsaGrid {
 
   /** Returns a box of blocks. */
   public static HsaGrid blocks(long x, long y, long z) {
-    return new HsaGrid(new Shape(new Extent(x, y, z), false, null, 0, DEFAULT_STACK));
+    return new HsaGrid(Shape.of(x, y, z, false), DEFAULT_STACK);
   }
 
   /** Returns this grid with a row of threads in each block. */
@@ -40,12 +40,12 @@ public final class HsaGrid {
 
   /** Returns this grid with a box of threads in each block. */
   public HsaGrid withBlock(int x, int y, int z) {
-    return with(new Extent(x, y, z), shape.lds(), shape.stack());
+    return new HsaGrid(shape.withBlock(x, y, z), stack);
   }
 
   /** Returns this grid with dynamic LDS for each block, on top of the kernel's own. */
   public HsaGrid withLds(int bytes) {
-    return with(shape.block(), bytes, shape.stack());
+    return new HsaGrid(shape.withLds(bytes), stack);
   }
 
   /**
@@ -53,17 +53,14 @@ public final class HsaGrid {
    * own scratch. It counts only if {@link KernelInfo#usesDynamicStack}.
    */
   public HsaGrid withStack(int bytes) {
-    return with(shape.block(), shape.lds(), bytes);
-  }
-
-  private HsaGrid with(@Nullable Extent block, int lds, int stack) {
-    return new HsaGrid(new Shape(shape.size(), shape.covers(), block, lds, stack));
+    if (bytes < 0) {
+      throw new IllegalArgumentException("A stack cannot have " + bytes + " bytes.");
+    }
+    return new HsaGrid(shape, bytes);
   }
 
   @Override
   public String toString() {
-    return shape.size()
-        + (shape.covers() ? " threads in blocks" : " blocks")
-        + (shape.block() == null ? "" : " of " + shape.block());
+    return shape.toString();
   }
 }

@@ -33,19 +33,21 @@ public final class HsaQueue implements AutoCloseable {
    * Adds a run of a kernel. An empty grid is checked as any other, and adds nothing.
    *
    * @param arguments an {@link HsaBuffer} or null for a pointer, the Java type of the same size for
-   *     a number or a {@code bool}, and a little-endian {@link ByteBuffer} for a struct. Hidden
-   *     arguments are filled in.
+   *     a number or a {@code bool}, and a record or a little-endian {@link ByteBuffer} for a
+   *     struct. Hidden arguments are filled in.
    * @throws IllegalArgumentException if the grid or an argument does not fit the kernel, or this
    *     GPU cannot reach the kernel or a buffer
    */
   public void dispatch(HsaKernel kernel, HsaGrid grid, @Nullable Object @Nullable ... arguments)
       throws InterruptedException, TimeoutException {
     // Java passes a lone null as the array itself.
-    @Nullable Object[] values = new Object[arguments == null ? 1 : arguments.length];
-    for (int i = 0; arguments != null && i < values.length; i++) {
-      values[i] = arguments[i] instanceof HsaBuffer buffer ? buffer.region : arguments[i];
-    }
-    queue.dispatch(kernel.loaded, grid.shape, values);
+    @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
+    queue.dispatch(
+        kernel.loaded,
+        grid.shape,
+        grid.stack,
+        values,
+        handle -> handle instanceof HsaBuffer buffer ? buffer.region : null);
   }
 
   /** Adds a command that holds the later ones back until a signal's value is exactly 0. */

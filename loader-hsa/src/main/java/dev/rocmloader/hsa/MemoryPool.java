@@ -6,7 +6,7 @@ import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_MEMORY_POOL_INFO_
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_MEMORY_POOL_INFO_SIZE;
 
 import dev.rocmloader.hsa.internal.HsaSession;
-import dev.rocmloader.hsa.internal.work.Region;
+import dev.rocmloader.hsa.internal.work.HsaRegion;
 
 /** One kind of an agent's memory. Several pools may be views of the same bytes. */
 public final class MemoryPool {
@@ -90,7 +90,7 @@ public final class MemoryPool {
       throw new IllegalArgumentException(
           "The host cannot allocate from this pool of the " + agent + ": " + this + ".");
     }
-    return new HsaBuffer(agent, Region.allocate(agent.open(), handle, size, bytes));
+    return new HsaBuffer(agent, HsaRegion.allocate(agent.open(), handle, size, bytes));
   }
 
   @Override

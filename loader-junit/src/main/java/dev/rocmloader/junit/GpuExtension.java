@@ -72,10 +72,9 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver {
             .count();
     if (earlier >= ordinals.size()) {
       throw new ParameterResolutionException(
-          parameter.getDeclaringExecutable()
-              + " takes more devices than the "
-              + ordinals.size()
-              + " that match. Ask for them with @RequiresGpu(count = ...).");
+          ("%s takes more devices than the %s that match. Ask for them with @RequiresGpu(count ="
+                  + " ...).")
+              .formatted(parameter.getDeclaringExecutable(), ordinals.size()));
     }
     return Hip.device(ordinals.get((int) earlier));
   }

@@ -92,14 +92,7 @@ public final class Dispatch {
 
   @Override
   public String toString() {
-    return kernel
-        + " on simulated GPU "
-        + gpu
-        + ", grid "
-        + grid()
-        + ", block "
-        + block
-        + ", LDS "
-        + lds;
+    return "%s on simulated GPU %s, grid %s, block %s, LDS %s"
+        .formatted(kernel, gpu, grid(), block, lds);
   }
 }

@@ -1,7 +1,7 @@
 package dev.rocmloader.target;
 
 import dev.rocmloader.target.internal.chips.Chip;
-import java.util.Arrays;
+import dev.rocmloader.target.internal.chips.Figures;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -21,26 +21,12 @@ public final class ArchInfo {
   /** Null on NVIDIA. */
   private final @Nullable Chip chip;
 
-  private final int waveSize;
-  private final int wavesPerSimd;
-  private final int simdsPerMultiprocessor;
-  private final int ldsPerMultiprocessor;
-  private final int ldsPerWorkgroup;
-  private final int computeUnits;
-  private final int multiprocessors;
-  private final int xccs;
+  private final Figures figures;
 
-  private ArchInfo(Builder builder) {
-    target = builder.target;
+  private ArchInfo(TargetId target, Figures figures) {
+    this.target = target;
+    this.figures = figures;
     chip = target.isNvidia() ? null : Chip.nearest(target.processor());
-    waveSize = builder.waveSize;
-    wavesPerSimd = builder.wavesPerSimd;
-    simdsPerMultiprocessor = builder.simdsPerMultiprocessor;
-    ldsPerMultiprocessor = builder.ldsPerMultiprocessor;
-    ldsPerWorkgroup = builder.ldsPerWorkgroup;
-    computeUnits = builder.computeUnits;
-    multiprocessors = builder.multiprocessors;
-    xccs = builder.xccs;
   }
 
   /**
@@ -52,53 +38,7 @@ public final class ArchInfo {
       throw new IllegalArgumentException(
           "The target " + target + " has no figures. Name a chip, such as gfx942.");
     }
-    return (target.isNvidia() ? nvidia(target) : amd(target)).build();
-  }
-
-  private static Builder amd(TargetId target) {
-    Chip chip = Chip.nearest(target.processor());
-    int units = chip.family.pairsComputeUnits() ? 2 : 1;
-    return new Builder(target)
-        .waveSize(chip.family.waveSize)
-        .wavesPerSimd(chip.family.wavesPerSimd)
-        .simdsPerMultiprocessor(4)
-        .ldsPerMultiprocessor(chip.family.ldsPerMultiprocessor())
-        .ldsPerWorkgroup(chip.family.ldsPerWorkgroup)
-        .computeUnits(units * chip.multiprocessors)
-        .multiprocessors(chip.multiprocessors)
-        .xccs(chip.xccs);
-  }
-
-  private static Builder nvidia(TargetId target) {
-    int capability = target.target.capability();
-    int warps =
-        switch (capability) {
-          case 75 -> 32;
-          case 86, 87, 88, 89 -> 48;
-          default -> capability >= 110 ? 48 : 64;
-        };
-    int shared = nvidiaSharedKib(capability);
-    return new Builder(target)
-        .waveSize(32)
-        .wavesPerSimd(warps / 4)
-        .simdsPerMultiprocessor(4)
-        .ldsPerMultiprocessor((shared == 0 ? 64 : shared) * KIB)
-        .ldsPerWorkgroup(48 * KIB) // More takes an opt-in for each kernel.
-        .computeUnits(1)
-        .multiprocessors(1)
-        .xccs(1);
-  }
-
-  /** Shared memory per multiprocessor, or 0 for a compute capability that is not listed. */
-  private static int nvidiaSharedKib(int capability) {
-    return switch (capability) {
-      case 75 -> 64;
-      case 70, 72 -> 96;
-      case 86, 89, 120, 121 -> 100;
-      case 80, 87 -> 164;
-      case 90, 100, 103, 110 -> 228;
-      default -> 0;
-    };
+    return new ArchInfo(target, Figures.of(target.target));
   }
 
   /** Returns the target that this describes. */
@@ -109,7 +49,7 @@ public final class ArchInfo {
   /** Returns false if the chip is not in the table, so that the figures are a relative's. */
   public boolean known() {
     return chip == null
-        ? nvidiaSharedKib(target.target.capability()) != 0
+        ? Figures.nvidiaSharedKib(target.target.capability()) != 0
         : chip.name.equals(target.processor());
   }
 
@@ -154,182 +94,66 @@ public final class ArchInfo {
 
   /** Returns the number of threads in a wave, as compilers choose it by default. */
   public int waveSize() {
-    return waveSize;
+    return figures.waveSize();
   }
 
   /** Returns the most waves that one SIMD can hold. */
   public int wavesPerSimd() {
-    return wavesPerSimd;
+    return figures.wavesPerSimd();
   }
 
   /** Returns the number of SIMDs in a multiprocessor. */
   public int simdsPerMultiprocessor() {
-    return simdsPerMultiprocessor;
+    return figures.simdsPerMultiprocessor();
   }
 
   /** Returns the bytes of LDS that the workgroups on a multiprocessor share. */
   public int ldsPerMultiprocessor() {
-    return ldsPerMultiprocessor;
+    return figures.ldsPerMultiprocessor();
   }
 
   /** Returns the most bytes of LDS that one workgroup may use. */
   public int ldsPerWorkgroup() {
-    return ldsPerWorkgroup;
+    return figures.ldsPerWorkgroup();
   }
 
   /** Returns the number of compute units. The table gives a low estimate for the chip. */
   public int computeUnits() {
-    return computeUnits;
+    return figures.computeUnits();
   }
 
   /** Returns HIP's count of multiprocessors, which on RDNA are pairs of compute units. */
   public int multiprocessors() {
-    return multiprocessors;
+    return figures.multiprocessors();
   }
 
   /** Returns the number of compute dies. The table gives the most that the chip comes with. */
   public int xccs() {
-    return xccs;
+    return figures.xccs();
   }
 
-  /** Returns a builder that starts from these figures, to correct them with a device's own. */
-  public Builder toBuilder() {
-    Builder builder = new Builder(target);
-    builder.waveSize = waveSize;
-    builder.wavesPerSimd = wavesPerSimd;
-    builder.simdsPerMultiprocessor = simdsPerMultiprocessor;
-    builder.ldsPerMultiprocessor = ldsPerMultiprocessor;
-    builder.ldsPerWorkgroup = ldsPerWorkgroup;
-    builder.computeUnits = computeUnits;
-    builder.multiprocessors = multiprocessors;
-    builder.xccs = xccs;
-    return builder;
-  }
-
-  private int[] figures() {
-    return new int[] {
-      waveSize,
-      wavesPerSimd,
-      simdsPerMultiprocessor,
-      ldsPerMultiprocessor,
-      ldsPerWorkgroup,
-      computeUnits,
-      multiprocessors,
-      xccs
-    };
+  /** Not API: loader-hip gives a device's own figures through this, in a type that is hidden. */
+  @SuppressWarnings("exports")
+  public ArchInfo with(Figures own) {
+    return new ArchInfo(target, own);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ArchInfo that
         && target.equals(that.target)
-        && Arrays.equals(figures(), that.figures());
+        && figures.equals(that.figures);
   }
 
   @Override
   public int hashCode() {
-    return target.hashCode() * 31 + Arrays.hashCode(figures());
+    return target.hashCode() * 31 + figures.hashCode();
   }
 
   @Override
   public String toString() {
-    return "ArchInfo["
-        + target
-        + ", features="
-        + features()
-        + ", waveSize="
-        + waveSize
-        + ", wavesPerSimd="
-        + wavesPerSimd
-        + ", simdsPerMultiprocessor="
-        + simdsPerMultiprocessor
-        + ", ldsPerMultiprocessor="
-        + ldsPerMultiprocessor
-        + ", ldsPerWorkgroup="
-        + ldsPerWorkgroup
-        + ", computeUnits="
-        + computeUnits
-        + ", multiprocessors="
-        + multiprocessors
-        + ", xccs="
-        + xccs
-        + "]";
-  }
-
-  /** Replaces figures of an {@link ArchInfo}. Each must be positive. */
-  public static final class Builder {
-    private final TargetId target;
-    private int waveSize;
-    private int wavesPerSimd;
-    private int simdsPerMultiprocessor;
-    private int ldsPerMultiprocessor;
-    private int ldsPerWorkgroup;
-    private int computeUnits;
-    private int multiprocessors;
-    private int xccs;
-
-    private Builder(TargetId target) {
-      this.target = target;
-    }
-
-    /** Sets {@link ArchInfo#waveSize()}. */
-    public Builder waveSize(int value) {
-      waveSize = positive("waveSize", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#wavesPerSimd()}. */
-    public Builder wavesPerSimd(int value) {
-      wavesPerSimd = positive("wavesPerSimd", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#simdsPerMultiprocessor()}. */
-    public Builder simdsPerMultiprocessor(int value) {
-      simdsPerMultiprocessor = positive("simdsPerMultiprocessor", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#ldsPerMultiprocessor()}. */
-    public Builder ldsPerMultiprocessor(int value) {
-      ldsPerMultiprocessor = positive("ldsPerMultiprocessor", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#ldsPerWorkgroup()}. */
-    public Builder ldsPerWorkgroup(int value) {
-      ldsPerWorkgroup = positive("ldsPerWorkgroup", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#computeUnits()}. */
-    public Builder computeUnits(int value) {
-      computeUnits = positive("computeUnits", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#multiprocessors()}. */
-    public Builder multiprocessors(int value) {
-      multiprocessors = positive("multiprocessors", value);
-      return this;
-    }
-
-    /** Sets {@link ArchInfo#xccs()}. */
-    public Builder xccs(int value) {
-      xccs = positive("xccs", value);
-      return this;
-    }
-
-    /** Returns the figures as they are now set. */
-    public ArchInfo build() {
-      return new ArchInfo(this);
-    }
-
-    private static int positive(String name, int value) {
-      if (value <= 0) {
-        throw new IllegalArgumentException(name + " must be positive, but is " + value + ".");
-      }
-      return value;
-    }
+    return figures
+        .toString()
+        .replace("Figures[", "ArchInfo[" + target + ", features=" + features() + ", ");
   }
 }

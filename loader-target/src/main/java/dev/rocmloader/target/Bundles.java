@@ -47,10 +47,9 @@ public final class Bundles {
     for (Image image : images) {
       if (byTarget.put(image.target(), image.bytes()) != null) {
         throw new IllegalArgumentException(
-            "Cannot convert "
-                + image
-                + ": an earlier image has the same target, and a container"
-                + " holds one for each. Convert each source file's images on their own.");
+            ("Cannot convert %s: an earlier image has the same target, and a container holds one"
+                    + " for each. Convert each source file's images on their own.")
+                .formatted(image));
       }
     }
     if (container == Container.NONE && images.size() != 1) {
@@ -68,11 +67,8 @@ public final class Bundles {
   private static List<CheckedImage> entries(Map<TargetId, byte[]> images) {
     if (images.isEmpty() || images.size() >= Limits.BUNDLE_ENTRIES) {
       throw new IllegalArgumentException(
-          "Cannot bundle "
-              + images.size()
-              + " images. Give 1 to "
-              + (Limits.BUNDLE_ENTRIES - 1)
-              + ".");
+          "Cannot bundle %s images. Give 1 to %s."
+              .formatted(images.size(), Limits.BUNDLE_ENTRIES - 1));
     }
     List<CheckedImage> entries = new ArrayList<>();
     for (Map.Entry<TargetId, byte[]> image : images.entrySet()) {

@@ -1,14 +1,14 @@
 package dev.rocmloader.target;
 
 import dev.rocmloader.target.internal.bundle.StoredImage;
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.WholeFiles;
 import dev.rocmloader.target.internal.elf.CodeObject;
 import dev.rocmloader.target.internal.elf.DeviceCode;
 import dev.rocmloader.target.internal.elf.Elf;
 import dev.rocmloader.target.internal.file.OpenFile;
 import dev.rocmloader.target.internal.loading.SavedNames;
-import dev.rocmloader.target.internal.metadata.KernelFacts;
+import dev.rocmloader.target.internal.metadata.KernelNote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -100,7 +100,7 @@ public final class Image {
   public List<KernelInfo> kernels() {
     List<KernelInfo> kernels = new ArrayList<>();
     if (isAmdElf()) {
-      for (KernelFacts kernel : new CodeObject(new Elf(contents())).kernels()) {
+      for (KernelNote kernel : new CodeObject(new Elf(contents())).kernels()) {
         kernels.add(new KernelInfo(kernel));
       }
     }
@@ -191,7 +191,7 @@ public final class Image {
     return format == Format.CODE_OBJECT || format == Format.RELOCATABLE;
   }
 
-  private Region contents() {
+  private ByteRange contents() {
     source.checkOpen();
     return stored.contents();
   }

@@ -1,6 +1,6 @@
 package dev.rocmloader.target;
 
-import dev.rocmloader.target.internal.metadata.KernelFacts;
+import dev.rocmloader.target.internal.metadata.KernelNote;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class KernelArgument {
   private final int offset;
   private final int size;
 
-  KernelArgument(KernelFacts.Argument argument) {
+  KernelArgument(KernelNote.Argument argument) {
     name = argument.name();
     valueKind = argument.valueKind();
     offset = argument.offset();

@@ -1,6 +1,6 @@
 package dev.rocmloader.target;
 
-import dev.rocmloader.target.internal.metadata.KernelFacts;
+import dev.rocmloader.target.internal.metadata.KernelNote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  * are unknown, and register counts are rounded up to the descriptor's units.
  */
 public final class KernelInfo {
-  private final KernelFacts facts;
+  private final KernelNote facts;
   private final TargetId target;
 
   /** Made on first use, since most readers of a large library want only names and figures. */
   private @Nullable List<KernelArgument> arguments;
 
-  KernelInfo(KernelFacts facts) {
+  KernelInfo(KernelNote facts) {
     this.facts = facts;
     target = new TargetId(facts.target);
   }
@@ -45,7 +45,7 @@ public final class KernelInfo {
     if (known == null) {
       List<KernelArgument> all = new ArrayList<>();
       if (facts.arguments != null) {
-        for (KernelFacts.Argument argument : facts.arguments) {
+        for (KernelNote.Argument argument : facts.arguments) {
           all.add(new KernelArgument(argument));
         }
       }
@@ -124,7 +124,7 @@ public final class KernelInfo {
   }
 
   private static OptionalInt optional(int value) {
-    return value == KernelFacts.UNKNOWN ? OptionalInt.empty() : OptionalInt.of(value);
+    return value == KernelNote.UNKNOWN ? OptionalInt.empty() : OptionalInt.of(value);
   }
 
   @Override

@@ -90,14 +90,8 @@ public final class Occupancy {
     long lds = (long) kernel.lds() + dynamicLds;
     if (dynamicLds < 0 || lds > arch.ldsPerWorkgroup()) {
       throw new IllegalArgumentException(
-          start
-              + "it has "
-              + kernel.lds()
-              + " bytes of static LDS and "
-              + dynamicLds
-              + " of dynamic, and a workgroup may use 0 to "
-              + arch.ldsPerWorkgroup()
-              + ".");
+          "%sit has %s bytes of static LDS and %s of dynamic, and a workgroup may use 0 to %s."
+              .formatted(start, kernel.lds(), dynamicLds, arch.ldsPerWorkgroup()));
     }
     return new Occupancy(arch, kernel, blockSize, lds);
   }
@@ -137,10 +131,8 @@ public final class Occupancy {
 
   @Override
   public String toString() {
-    return wavesPerSimd
-        + " of "
-        + maxWavesPerSimd
-        + " waves per SIMD"
-        + (limit == Limit.NONE ? "" : ", limited by " + limit);
+    return "%s of %s waves per SIMD%s"
+        .formatted(
+            wavesPerSimd, maxWavesPerSimd, limit == Limit.NONE ? "" : ", limited by " + limit);
   }
 }

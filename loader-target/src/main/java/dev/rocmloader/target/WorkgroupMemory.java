@@ -106,11 +106,8 @@ public final class WorkgroupMemory {
       }
     }
     throw new IllegalArgumentException(
-        "The plan has no array \""
-            + name
-            + "\". It has: "
-            + ranges.stream().map(Range::name).toList()
-            + ".");
+        "The plan has no array \"%s\". It has: %s."
+            .formatted(name, ranges.stream().map(Range::name).toList()));
   }
 
   /** Returns the offsets in order, to pass as kernel arguments. */
@@ -165,20 +162,16 @@ public final class WorkgroupMemory {
       if (alignment < type.size || Integer.bitCount(alignment) != 1) {
         throw refusal(
             name,
-            "its alignment is "
-                + alignment
-                + ", and must be a power of two of at least "
-                + type.size
-                + ".");
+            "its alignment is %s, and must be a power of two of at least %s."
+                .formatted(alignment, type.size));
       }
       long size = type.size;
       for (long dimension : shape) {
         if (dimension <= 0) {
           throw refusal(
               name,
-              "the shape "
-                  + Arrays.toString(shape)
-                  + " has an unknown size. Every dimension must be fixed and positive.");
+              "the shape %s has an unknown size. Every dimension must be fixed and positive."
+                  .formatted(Arrays.toString(shape)));
         }
         if (dimension > Integer.MAX_VALUE / size) {
           throw refusal(
@@ -208,17 +201,10 @@ public final class WorkgroupMemory {
       }
       if (end > arch.ldsPerWorkgroup()) {
         throw new IllegalArgumentException(
-            "The arrays "
-                + requests.keySet()
-                + " and "
-                + staticBytes
-                + " bytes of static LDS need "
-                + end
-                + " bytes, but a workgroup on "
-                + arch.target()
-                + " has "
-                + arch.ldsPerWorkgroup()
-                + ". Make them smaller.");
+            ("The arrays %s and %s bytes of static LDS need %s bytes, but a workgroup on %s has"
+                    + " %s. Make them smaller.")
+                .formatted(
+                    requests.keySet(), staticBytes, end, arch.target(), arch.ldsPerWorkgroup()));
       }
       return new WorkgroupMemory(staticBytes, (int) start, (int) end, ranges);
     }

@@ -1,8 +1,8 @@
 package dev.rocmloader.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.rocmloader.target.internal.chips.Figures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,14 +55,11 @@ class ArchInfoTest {
   @Test
   void aDevicesFiguresReplaceTheTablesWithoutChangingIt() {
     ArchInfo table = of("gfx942");
-    ArchInfo device = table.toBuilder().computeUnits(304).multiprocessors(304).build();
+    ArchInfo device = table.with(new Figures(64, 8, 4, 65536, 65536, 304, 304, 8));
     assertThat(device.computeUnits()).isEqualTo(304);
     assertThat(device.features()).isEqualTo(table.features());
     assertThat(device).isNotEqualTo(table);
-    assertThat(table.toBuilder().build()).isEqualTo(of("gfx942")).hasSameHashCodeAs(table);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> table.toBuilder().xccs(0))
-        .withMessageContaining("xccs");
+    assertThat(table).isEqualTo(of("gfx942")).hasSameHashCodeAs(of("gfx942"));
   }
 
   @Test

@@ -3,35 +3,31 @@ package dev.rocmloader.tests.abi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import dev.rocmloader.core.RocmException;
-import dev.rocmloader.core.internal.ffi.Declaration;
-import dev.rocmloader.core.internal.ffi.EnvironmentApi;
-import dev.rocmloader.core.internal.ffi.LibcApi;
-import dev.rocmloader.core.internal.ffi.LinuxApi;
-import dev.rocmloader.core.internal.ffi.Pointer;
+import dev.rocmloader.core.CheckStatus;
+import dev.rocmloader.core.internal.binding.Declaration;
+import dev.rocmloader.core.internal.binding.Pointer;
+import dev.rocmloader.core.internal.shim.EnvironmentApi;
+import dev.rocmloader.core.internal.shim.LibcApi;
+import dev.rocmloader.core.internal.shim.LinuxApi;
 import dev.rocmloader.core.internal.shim.ShimApi;
 import dev.rocmloader.emulator.internal.driver.SymbolizerApi;
-import dev.rocmloader.hip.internal.amd.BoundsApi;
-import dev.rocmloader.hip.internal.amd.ComgrAction;
-import dev.rocmloader.hip.internal.amd.ComgrActionApi;
-import dev.rocmloader.hip.internal.amd.ComgrApi;
-import dev.rocmloader.hip.internal.amd.FaultsApi;
-import dev.rocmloader.hip.internal.amd.HipApi;
-import dev.rocmloader.hip.internal.amd.HipAttribute;
-import dev.rocmloader.hip.internal.amd.HipCopyField;
-import dev.rocmloader.hip.internal.amd.HipProperties;
-import dev.rocmloader.hip.internal.amd.HiprtcApi;
+import dev.rocmloader.hip.internal.amd.compiler.ComgrAction;
+import dev.rocmloader.hip.internal.amd.compiler.ComgrActionApi;
+import dev.rocmloader.hip.internal.amd.compiler.ComgrApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipCopyField;
+import dev.rocmloader.hip.internal.amd.runtime.HipProperties;
 import dev.rocmloader.hip.internal.nvidia.CudaApi;
-import dev.rocmloader.hip.internal.nvidia.CudaAttribute;
 import dev.rocmloader.hip.internal.nvidia.CudaCopyField;
-import dev.rocmloader.hip.internal.nvidia.NvrtcApi;
+import dev.rocmloader.hip.internal.nvidia.NvrtcCompiler;
+import dev.rocmloader.hip.internal.toolchain.RtcApi;
 import dev.rocmloader.hsa.internal.EventStruct;
 import dev.rocmloader.hsa.internal.HsaApi;
 import dev.rocmloader.hsa.internal.HsaAttribute;
 import dev.rocmloader.hsa.internal.HsaSession;
+import dev.rocmloader.hsa.internal.launch.EmulatorApi;
 import dev.rocmloader.hsa.internal.work.BarrierPacket;
 import dev.rocmloader.hsa.internal.work.DispatchPacket;
-import dev.rocmloader.hsa.internal.work.EmulatorApi;
 import dev.rocmloader.hsa.internal.work.QueueStruct;
 import dev.rocmloader.hsa.internal.work.WorkApi;
 import dev.rocmloader.tests.harness.Command;
@@ -55,6 +51,37 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Has a C++ compiler hold our tables, constants and offsets to the real headers. */
 class FunctionTableTest {
+  private static final Map<String, String> CUDA_CONSTANTS =
+      Map.ofEntries(
+          Map.entry("hipErrorNotFound", "CUDA_ERROR_NOT_FOUND"),
+          Map.entry("hipErrorNotReady", "CUDA_ERROR_NOT_READY"),
+          Map.entry("hipErrorPeerAccessAlreadyEnabled", "CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED"),
+          Map.entry("hipHostMallocPortable", "CU_MEMHOSTALLOC_PORTABLE"),
+          Map.entry("hipHostMallocMapped", "CU_MEMHOSTALLOC_DEVICEMAP"),
+          Map.entry("hipHostRegisterPortable", "CU_MEMHOSTREGISTER_PORTABLE"),
+          Map.entry("hipHostRegisterMapped", "CU_MEMHOSTREGISTER_DEVICEMAP"),
+          Map.entry("hipMemAttachGlobal", "CU_MEM_ATTACH_GLOBAL"),
+          Map.entry("hipStreamNonBlocking", "CU_STREAM_NON_BLOCKING"),
+          Map.entry("hipStreamCaptureModeRelaxed", "CU_STREAM_CAPTURE_MODE_RELAXED"),
+          Map.entry("hipEventDisableTiming", "CU_EVENT_DISABLE_TIMING"),
+          Map.entry("HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL", "CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL"));
+
+  /** The parameter that is a CUdeviceptr, which is an integer where HIP has a pointer. */
+  private static final Map<String, Integer> DEVICE_POINTERS =
+      Map.of(
+          "hipFree",
+          0,
+          "hipMemGetAddressRange",
+          2,
+          "hipPointerGetAttribute",
+          2,
+          "hipMemsetD8Async",
+          0,
+          "hipMemsetD16Async",
+          0,
+          "hipMemsetD32Async",
+          0);
+
   @TempDir Path folder;
   private final List<String> claims = new ArrayList<>();
 
@@ -68,15 +95,12 @@ class FunctionTableTest {
         .forEach(
             each -> claims.add("offsetof(hipMemcpy3DParms, " + each.inC + ") == " + each.offset));
     claims.add("sizeof(hipMemcpy3DParms) == " + HipCopyField.STRUCT_SIZE);
-    functions(HiprtcApi.class, absent.toArray(String[]::new));
+    functions(RtcApi.class, absent.toArray(String[]::new));
     functions(ComgrActionApi.class);
     constants(ComgrActionApi.class);
     functions(ComgrApi.class);
     functions(SymbolizerApi.class);
     constants(SymbolizerApi.class);
-    Stream.of(HipAttribute.values())
-        .filter(each -> !absent.contains(each.name()))
-        .forEach(each -> claims.add(each + " == " + each.number));
     compile(
             rocm,
             "hip/hip_runtime_api.h",
@@ -136,20 +160,20 @@ class FunctionTableTest {
     }
     Stream.of(HsaAttribute.values())
         .filter(each -> !absentFrom(rocm).contains(each.name()))
-        .forEach(each -> claims.add(each + " == " + each.number()));
+        .forEach(each -> claims.add(each + " == " + each.number));
     claims.add("offsetof(hsa_amd_pointer_info_t, agentOwner) == " + HsaSession.POINTER_OWNER);
     compile(rocm, "hsa/hsa_ext_amd.h").succeeded();
   }
 
   @Test
   void cudaMatchesItsHeaders() throws IOException {
-    functions(CudaApi.class);
-    constants(CudaApi.class);
+    Declaration.allOf(CudaApi.class).forEach(this::cudaFunction);
+    constants(CudaApi.class, CUDA_CONSTANTS);
     Stream.of(CudaCopyField.values())
         .forEach(each -> claims.add("offsetof(CUDA_MEMCPY3D, " + each.inC + ") == " + each.offset));
     claims.add("sizeof(CUDA_MEMCPY3D) == " + CudaCopyField.STRUCT_SIZE);
-    functions(NvrtcApi.class);
-    Stream.of(CudaAttribute.values()).forEach(each -> claims.add(each + " == " + each.number));
+    Declaration.allOf(RtcApi.class)
+        .forEach(each -> claim(NvrtcCompiler.nameOf(each.name()), Signatures.of(each)));
     Path include = Needs.conda("cuda-13").resolve("targets/x86_64-linux/include");
     compile(include.resolve("cuda.h"), include.resolve("nvrtc.h")).succeeded();
   }
@@ -178,9 +202,11 @@ class FunctionTableTest {
   @Test
   void eachKindOfWrongDeclarationIsCaught() throws IOException {
     interface Wrong {
-      void set_device(long device) throws RocmException;
+      @CheckStatus
+      void set_device(long device);
 
-      long get_device() throws RocmException;
+      @CheckStatus
+      long get_device();
 
       long which_device();
 
@@ -200,22 +226,35 @@ class FunctionTableTest {
   }
 
   @Test
-  void theEmulatorsFaultLogMatchesItsSource() throws IOException {
-    functions(FaultsApi.class);
+  void theEmulatorsFaultsAndBoundsMatchTheirSources() throws IOException {
     functions(EmulatorApi.class);
-    compile(Needs.ROOT.resolve("loader-simulator/src/main/c/faults.c")).succeeded();
+    Path sources = Needs.ROOT.resolve("loader-simulator/src/main/c");
+    compile(sources.resolve("faults.c"), sources.resolve("bounds.c")).succeeded();
   }
 
-  @Test
-  void theEmulatorsBoundsMatchTheirSource() throws IOException {
-    functions(BoundsApi.class);
-    compile(Needs.ROOT.resolve("loader-simulator/src/main/c/bounds.c")).succeeded();
+  private void cudaFunction(Declaration function) {
+    StringBuilder signature = new StringBuilder(Signatures.of(function));
+    if (DEVICE_POINTERS.containsKey(function.name())) {
+      signature.setCharAt("i(".length() + DEVICE_POINTERS.get(function.name()), 'l');
+    }
+    claim(CudaApi.NAMES.getOrDefault(function.name(), function.name()), signature.toString());
+  }
+
+  private void claim(String function, String signature) {
+    claims.add("has_signature(%s, \"%s\")".formatted(function, signature));
   }
 
   private void constants(Class<?> api) {
+    constants(api, Map.of());
+  }
+
+  private void constants(Class<?> api, Map<String, String> names) {
     for (Field field : api.getFields()) {
       if (field.getType() == int.class) {
-        claims.add(field.getName() + " == " + assertDoesNotThrow(() -> field.getInt(null)));
+        claims.add(
+            names.getOrDefault(field.getName(), field.getName())
+                + " == "
+                + assertDoesNotThrow(() -> field.getInt(null)));
       }
     }
   }
@@ -241,7 +280,7 @@ class FunctionTableTest {
   private void functions(Class<?> api, String... absent) {
     for (Declaration function : Declaration.allOf(api)) {
       if (!List.of(absent).contains(function.name())) {
-        claims.add("has_signature(%s, \"%s\")".formatted(function.name(), Signatures.of(function)));
+        claim(function.name(), Signatures.of(function));
       }
     }
   }

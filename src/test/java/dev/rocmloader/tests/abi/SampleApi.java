@@ -1,19 +1,22 @@
 package dev.rocmloader.tests.abi;
 
-import dev.rocmloader.core.RocmException;
-import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.core.internal.ffi.Binder;
+import dev.rocmloader.core.CheckStatus;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.MayBeMissing;
+import dev.rocmloader.core.internal.binding.NoStatus;
+import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.Pointer;
 import java.lang.invoke.MethodHandles;
 
 /** The functions of bound.c. */
+@CheckStatus
 interface SampleApi {
   Binder<SampleApi> BINDER = Binder.of(MethodHandles.lookup(), SampleApi.class);
 
-  int get_device() throws RocmException;
+  @CheckStatus
+  int get_device();
 
-  void set_device(int device) throws RocmException;
+  void set_device(int device);
 
   int which_device();
 
@@ -23,7 +26,7 @@ interface SampleApi {
 
   int status_if_scaled(float factor);
 
-  void give_status(int status) throws RocmException;
+  void give_status(int status);
 
   long negated(long value);
 
@@ -65,22 +68,29 @@ interface SampleApi {
       long l5,
       double d5);
 
-  float divide(float dividend, float divisor) throws RocmException;
+  @CheckStatus
+  float divide(float dividend, float divisor);
 
+  @CheckStatus
   @Pointer
-  long address_after(@Pointer long address) throws RocmException;
+  long address_after(@Pointer long address);
 
   String name_of(int number);
 
   int length_of(String text);
 
+  @NoStatus
   void join(Cell joined, int count, String[] texts);
 
+  @NoStatus
   void join(byte[] joined, int count, byte[][] texts);
 
+  @NoStatus
   void double_all(int count, int[] ints, long[] longs, float[] floats, double[] doubles);
 
-  void absent() throws UnavailableException;
+  @MayBeMissing
+  @NoStatus
+  void absent();
 
   default float quartered(float value) {
     return halved(halved(value));

@@ -1,8 +1,8 @@
 package dev.rocmloader.tests.abi;
 
+import dev.rocmloader.core.internal.binding.Declaration;
+import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.CType;
-import dev.rocmloader.core.internal.ffi.Declaration;
-import dev.rocmloader.core.internal.ffi.Pointer;
 import java.lang.reflect.AnnotatedType;
 
 /** Spells a declaration as signature.h reads it. */

@@ -1,7 +1,6 @@
 package dev.rocmloader.tests.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,9 +12,16 @@ import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.tests.harness.Needs;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the code to the layout in docs/architecture.md. */
@@ -28,6 +34,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .importPaths(MODULES.stream().map(module -> module.resolve("target/classes")).toList());
 
+  private static final String INTERNAL = "dev.rocmloader.hip.internal.";
   private static final String[] PLATFORMS = {"..hip.internal.amd..", "..hip.internal.nvidia.."};
 
   @Test
@@ -48,11 +55,89 @@ class ArchitectureTest {
   }
 
   @Test
-  void theEngineHasNoCycleOfMoreThanAHandfulOfClasses() {
-    ClassCycles cycles =
-        new ClassCycles(
-            CODE.that(resideInAnyPackage("..hip.internal.(timeline|stream|memory|copy|graph)")));
-    assertThat(cycles.largerThan(6)).isEmpty();
+  void noCycleHasMoreThanAHandfulOfClasses() {
+    JavaClasses internals = CODE.that(describe("are internal", ArchitectureTest::isInternal));
+    assertThat(new ClassCycles(internals).largerThan(6)).isEmpty();
+  }
+
+  @Test
+  void eachPackageOfLoaderHipUsesOnlyThoseBelowItInTheTable() throws IOException {
+    String page = Files.readString(Needs.ROOT.resolve("docs/architecture.md"));
+    String table = page.split("\\| Package \\| Its one job \\|")[1].split("\n\n")[0];
+    List<String> order =
+        Pattern.compile("(?m)^\\| `([\\w/]+)`")
+            .matcher(table)
+            .results()
+            .map(row -> INTERNAL + row.group(1).replace('/', '.'))
+            .toList();
+    assertThat(
+            CODE.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith(INTERNAL))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(order);
+    assertThat(
+            CODE.stream()
+                .filter(type -> order.contains(type.getPackageName()))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(
+                    use ->
+                        order
+                            .subList(0, order.indexOf(use.getOriginClass().getPackageName()))
+                            .contains(use.getTargetClass().getPackageName()))
+                .map(use -> use.getDescription()))
+        .isEmpty();
+  }
+
+  /** The exported package of loader-hip is as large as the API. */
+  @Test
+  void noInternalFolderHasFarMoreThanTwentyFiles() {
+    Map<String, Long> counts =
+        files().collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+    counts.remove("dev.rocmloader.emulator.internal.instructions");
+    assertThat(counts).allSatisfy((folder, count) -> assertThat(count).as(folder).isLessThan(23));
+  }
+
+  @Test
+  void noTwoHiddenClassesShareAName() {
+    assertThat(files().map(JavaClass::getSimpleName)).doesNotHaveDuplicates();
+  }
+
+  /** loader-target describes the targets, and a build compares its results for several. */
+  @Test
+  void onlyWhatPicksAPlatformAsksATargetForIt() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "..rocmloader.target..", "..hip.internal.platform", "..cli.generate")
+        .should()
+        .accessTargetWhere(
+            describe("it is isNvidia", access -> access.getName().equals("isNvidia")))
+        .check(CODE);
+  }
+
+  /** Surefire leaves such classes to the tests that run them in a JVM of their own. */
+  @Test
+  void everyClassOfChecksIsRunByAnother() throws IOException {
+    Map<String, String> sources = new HashMap<>();
+    try (Stream<Path> all = Files.walk(Needs.ROOT.resolve("src/test/java"))) {
+      for (Path file : all.filter(Files::isRegularFile).toList()) {
+        sources.put(file.getFileName().toString().replace(".java", ""), Files.readString(file));
+      }
+    }
+    assertThat(sources.keySet().stream().filter(name -> name.matches("\\w+Checks")))
+        .isNotEmpty()
+        .allMatch(
+            name ->
+                sources.values().stream()
+                    .anyMatch(text -> text.matches("(?s).*\\b" + name + "\\.(class|main|ALL).*")));
+  }
+
+  private static Stream<JavaClass> files() {
+    return CODE.stream()
+        .filter(
+            type ->
+                isInternal(type) && type.isTopLevelClass() && !type.getName().endsWith("-info"));
   }
 
   @Test

@@ -137,7 +137,9 @@ class ChipTableTest {
     List<String> accepted = new ArrayList<>();
     for (String id : ids) {
       TargetId target = TargetId.parseLenient(id);
-      if (id.contains("xnack") ? target.supportsXnack() : target.supportsSramecc()) {
+      if (id.matches("gfx125.:sramecc-|gfx12-5-generic:sramecc-")) {
+        assertThat(target.supportsSramecc()).as("%s, which LLVM allows only after 22", id).isTrue();
+      } else if (id.contains("xnack") ? target.supportsXnack() : target.supportsSramecc()) {
         accepted.add("--offload-arch=" + id);
       } else {
         assertThat(

@@ -52,10 +52,7 @@ class WorkerTest {
                         .env("CPATH", newFolder())
                         .env("AMD_COMGR_CACHE", 0)
                         .env("TMPDIR", newFolder())
-                        .checks(
-                            WorkerChecks.class,
-                            HeaderChecks.class,
-                            FirstReleaseCacheChecks.class)));
+                        .checks(WorkerChecks.class, HeaderChecks.class)));
   }
 
   @TestFactory

@@ -1,7 +1,7 @@
 package dev.rocmloader.tests.coverage;
 
 import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
@@ -34,13 +34,13 @@ public final class Coverage {
     }
   }
 
-  private final Chip chip;
+  private final EmulatedChip chip;
   private final Verdicts verdicts;
   private final Map<String, Gap> gaps = new TreeMap<>();
   private int kernels;
   private int covered;
 
-  Coverage(Chip chip) {
+  Coverage(EmulatedChip chip) {
     this.chip = chip;
     verdicts = new Verdicts(chip);
   }
@@ -58,10 +58,10 @@ public final class Coverage {
 
   /** Takes chips, files and folders. Without a chip, it takes all that the emulator runs. */
   public static List<Coverage> of(List<String> arguments) throws IOException {
-    List<Chip> chips = new ArrayList<>();
+    List<EmulatedChip> chips = new ArrayList<>();
     List<Path> files = new ArrayList<>();
     for (String argument : arguments) {
-      Chip chip = Chip.named(argument);
+      EmulatedChip chip = EmulatedChip.named(argument);
       if (chip != null) {
         chips.add(chip);
       } else {
@@ -72,7 +72,7 @@ public final class Coverage {
     for (Path file : files) {
       try (GpuBinary binary = GpuBinary.open(file)) {
         for (Image image : binary.images()) {
-          Chip chip = Chip.named(image.target().processor());
+          EmulatedChip chip = EmulatedChip.named(image.target().processor());
           if (chip != null && (chips.isEmpty() || chips.contains(chip)) && isMachineCode(image)) {
             found.computeIfAbsent(chip.name(), name -> new Coverage(chip)).add(image);
           }
@@ -82,7 +82,8 @@ public final class Coverage {
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
           "These files have no machine code for "
-              + (chips.isEmpty() ? Chip.ALL : chips).stream().map(Chip::name).toList()
+              + (chips.isEmpty() ? EmulatedChip.ALL : chips)
+                  .stream().map(EmulatedChip::name).toList()
               + '.');
     }
     return List.copyOf(found.values());
@@ -109,9 +110,9 @@ public final class Coverage {
     Map<String, Set<Verdict>> ofKernels = new HashMap<>();
     Set<Verdict> ofCallees = new HashSet<>();
     for (MachineCode function : MachineCode.of(image.toString(), image.bytes())) {
-      Set<Verdict> found = verdicts.on(function.name, unpadded(function.bytes()));
-      if (names.contains(function.name)) {
-        ofKernels.put(function.name, found);
+      Set<Verdict> found = verdicts.on(function.name(), unpadded(function.bytes()));
+      if (names.contains(function.name())) {
+        ofKernels.put(function.name(), found);
       } else {
         ofCallees.addAll(found);
       }

@@ -5,7 +5,7 @@ import dev.rocmloader.core.internal.runtime.WorkerDisassembler;
 import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Extent;
 import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Line;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.instructions.InstructionSet;
 import dev.rocmloader.hip.internal.disassembly.Decoding;
 import java.nio.ByteBuffer;
@@ -51,10 +51,10 @@ final class Verdicts {
   private static final WorkerDisassembler DISASSEMBLER = new WorkerDisassembler();
   private static final int AT_ONCE = 4096;
 
-  private final Chip chip;
+  private final EmulatedChip chip;
   private final Map<Encoding, Verdict> known = new HashMap<>();
 
-  Verdicts(Chip chip) {
+  Verdicts(EmulatedChip chip) {
     this.chip = chip;
   }
 

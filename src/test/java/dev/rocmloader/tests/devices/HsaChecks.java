@@ -63,9 +63,8 @@ class HsaChecks {
                 ? List.of("gfx1030", "gfx10-3-generic")
                 : List.of("gfx1030"));
     assertThat(List.of(first, last))
-        .extracting(
-            Agent::productName, Agent::simdsPerComputeUnit, Agent::wavesPerComputeUnit, Agent::xccs)
-        .containsExactly(tuple("Simulated gfx90a", 4, 32, 1), tuple("Simulated gfx1030", 2, 32, 1));
+        .extracting(Agent::productName, Agent::xccs)
+        .containsExactly(tuple("Simulated gfx90a", 1), tuple("Simulated gfx1030", 1));
     assertThat(Hsa.agents()).allMatch(Agent::simulated);
   }
 

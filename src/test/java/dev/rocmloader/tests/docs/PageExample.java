@@ -21,8 +21,19 @@ public final class PageExample {
     assertThat(Snippet.errors(List.of(edited), folder)).isEmpty();
   }
 
+  /** Compiles all of a page's blocks, and returns how many there are. */
+  public static int compileAll(String page, Path folder) throws IOException {
+    List<Snippet> all = Page.read(Needs.ROOT.resolve(page)).snippets();
+    assertThat(Snippet.errors(all, folder)).isEmpty();
+    return all.size();
+  }
+
   public static void run() throws ReflectiveOperationException {
-    var constructor = Class.forName("snippet0.Body").getDeclaredConstructor();
+    run(0);
+  }
+
+  public static void run(int block) throws ReflectiveOperationException {
+    var constructor = Class.forName("snippet" + block + ".Body").getDeclaredConstructor();
     Method run = constructor.getDeclaringClass().getDeclaredMethod("run");
     constructor.setAccessible(true);
     run.setAccessible(true);

@@ -132,7 +132,7 @@ class ContentsChecks extends OnGpu {
 
   @Test
   void anotherStreamCannotOverwriteWhatAClosedBufferIsStillGiving() {
-    GpuStream other = own(gpu.newStream());
+    GpuStream other = streamBesideOurs();
     DeviceBuffer out = own(gpu.allocate(SIZE));
     out.copyFrom(own(gpu.allocate(SIZE)));
     gpu.memoryPool().trim();

@@ -2,6 +2,7 @@ package dev.rocmloader.tests.gpu;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -18,13 +19,14 @@ import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
 import dev.rocmloader.hip.HostBuffer;
-import dev.rocmloader.hip.internal.amd.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
 import dev.rocmloader.simulator.Dispatch;
 import dev.rocmloader.simulator.Simulator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -105,6 +107,27 @@ abstract class OnGpu {
     Runnable release = simulated ? Simulator::resume : () -> view.putInt(0, 1);
     own(release::run);
     return release;
+  }
+
+  /** A stream that works while ours is blocked. HIP puts any two on one hardware queue at times. */
+  GpuStream streamBesideOurs() {
+    GpuStream other = own(gpu.newStream());
+    if (simulated || !onAmd()) {
+      return other;
+    }
+    Runnable release = block(stream);
+    for (int tries = 0; !runsNow(other); tries++) {
+      assertThat(tries).as("streams that were behind the blocked one").isLessThan(32);
+      other = own(gpu.newStream());
+    }
+    release.run();
+    gpu.synchronize();
+    return other;
+  }
+
+  private boolean runsNow(GpuStream other) {
+    module.kernel("nothing").launch(other, ONE_THREAD);
+    return assertDoesNotThrow(() -> other.await(Duration.ofSeconds(1)));
   }
 
   void append(GpuStream on, GpuBuffer digits, int digit) {

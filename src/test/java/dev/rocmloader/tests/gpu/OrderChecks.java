@@ -41,7 +41,7 @@ class OrderChecks extends OnGpu {
 
   @BeforeEach
   void warmUp() {
-    other = own(gpu.newStream());
+    other = streamBesideOurs();
     x = own(gpu.upload(new int[] {1, 1}));
     y = own(gpu.upload(new int[] {2, 2}));
     // The first launch of a kernel, and the first copy and fill, may wait for the whole device.

@@ -4,10 +4,11 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuBuffer;
 import dev.rocmloader.hip.internal.arch.Devices;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.driver.Geometry;
-import dev.rocmloader.hip.internal.driver.LoadedModule;
 import dev.rocmloader.hip.internal.launch.ArgumentBlock;
 import dev.rocmloader.hip.internal.platform.Backends;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.KernelFacts;
+import dev.rocmloader.hsa.internal.launch.LoadedModule;
 import java.lang.ref.Reference;
 
 /** Calls the runtime on device 0 behind the engine's back, as rocBLAS would. */
@@ -15,7 +16,7 @@ final class OtherLibrary {
   static final Driver RUNTIME =
       Backends.of(NativeRuntime.get()).open(NativeRuntime.get(), Devices.list().get(0));
 
-  private static final LoadedModule KERNELS = RUNTIME.load(OnGpu.code().bytes());
+  private static final LoadedModule<KernelFacts> KERNELS = RUNTIME.load(OnGpu.code().bytes());
   private static final long APPEND = KERNELS.kernel("append").function();
   private static final long SPIN = KERNELS.kernel("spin_until").function();
 

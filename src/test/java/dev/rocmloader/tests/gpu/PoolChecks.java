@@ -59,7 +59,7 @@ class PoolChecks extends OnGpu {
   @Test
   void neitherACloseNorAnUploadWaitsForAnotherStreamsKernel() {
     needsRealGpu();
-    GpuStream other = own(gpu.newStream());
+    GpuStream other = streamBesideOurs();
     DeviceBuffer earlier = gpu.upload(new long[1]);
     HostBuffer pinned = gpu.allocatePinned(8);
     append(other, earlier, 1);

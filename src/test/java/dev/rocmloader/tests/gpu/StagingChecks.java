@@ -115,7 +115,7 @@ class StagingChecks extends OnGpu {
   @Test
   void aBusyStreamWithAllTheStagingHoldsUpNoOther() {
     needsRealGpu();
-    GpuStream other = own(gpu.newStream());
+    GpuStream other = streamBesideOurs();
     byte[] sent = randomBytes(3 << 20);
     DeviceBuffer busy = own(gpu.upload(sent));
     DeviceBuffer free = own(gpu.allocate(sent.length));

@@ -9,8 +9,10 @@ import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Kernel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -107,11 +109,27 @@ class StreamClosingChecks extends OnGpu {
     CompletableFuture<Void> release = new CompletableFuture<>();
     own(() -> release.complete(null));
     held.forEach(each -> each.addCallback(release::join));
-    List<CompletableFuture<Void>> closes = idle.stream().map(each -> start(each::close)).toList();
-    Thread.sleep(200);
+    List<FutureTask<Void>> closes =
+        idle.stream().map(each -> new FutureTask<Void>(each::close, null)).toList();
+    List<Thread> closing = closes.stream().map(Thread::new).toList();
+    closing.forEach(Thread::start);
+    for (Thread thread : closing) {
+      while (thread.isAlive() && !isWaiting(thread)) {
+        Thread.sleep(1);
+      }
+    }
     assertThat(start(() -> nothing.launch(gpu.defaultStream(), ONE_THREAD))).succeedsWithin(LONG);
     release.complete(null);
     closes.forEach(close -> assertThat(close).succeedsWithin(LONG));
+  }
+
+  /** Parked, or for a while in the same native call. */
+  private static boolean isWaiting(Thread thread) throws InterruptedException {
+    StackTraceElement[] before = thread.getStackTrace();
+    Thread.sleep(10);
+    return before.length > 0
+        && before[0].isNativeMethod()
+        && Arrays.equals(before, thread.getStackTrace());
   }
 
   private static CompletableFuture<Void> start(Runnable work) {

@@ -74,7 +74,6 @@ class TimerChecks extends OnGpu {
     assertThat(Arrays.stream(sorted).sum()).isLessThanOrEqualTo(onHost * 101 / 100);
     assertThat(timing.median()).hasNanos(sorted[2]);
     assertThat(timing.spread()).hasNanos(sorted[3] - sorted[1]);
-    assertThat(timing.trimmedMean()).hasNanos((sorted[1] + sorted[2] + sorted[3]) / 3);
   }
 
   @Test

@@ -136,7 +136,7 @@ class WaitChecks extends OnGpu {
   void futuresBehindASlowDeliveryTakeNoThreadsAndKeepTheirOrder() {
     DeviceBuffer one = own(gpu.upload(new int[] {1}));
     DeviceBuffer two = own(gpu.upload(new int[] {2}));
-    GpuStream other = own(gpu.newStream());
+    GpuStream other = streamBesideOurs();
     Slow[] slow = new Slow[1];
     int[] last = new int[1];
     List<CompletableFuture<Void>> behind = new ArrayList<>();
@@ -200,7 +200,7 @@ class WaitChecks extends OnGpu {
   private static long workers() {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     return Arrays.stream(threads.getThreadInfo(threads.getAllThreadIds()))
-        .filter(thread -> thread != null && thread.getThreadName().equals("rocm-loader-worker"))
+        .filter(thread -> thread != null && thread.getThreadName().equals("rocm-loader-background"))
         .count();
   }
 

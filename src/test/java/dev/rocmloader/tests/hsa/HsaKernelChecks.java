@@ -3,11 +3,14 @@ package dev.rocmloader.tests.hsa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.Hip;
+import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.hip.Length;
 import dev.rocmloader.hsa.Agent;
 import dev.rocmloader.hsa.Hsa;
 import dev.rocmloader.hsa.HsaBuffer;
@@ -43,6 +46,31 @@ class HsaKernelChecks extends OnHsa {
       FloatBuffer ys = contents(y).asFloatBuffer();
       assertThat(IntStream.range(0, n)).allMatch(i -> ys.get(i) == 2.5f * i);
     }
+  }
+
+  record Job(@Length(2) int[] terms, HsaBuffer out) {}
+
+  @Test
+  void aNameExpressionTakesARecordWithABuffer() throws Exception {
+    String source =
+        """
+        struct Job { int terms[2]; int *out; };
+        template <int N> __global__ void sum(Job job) { *job.out = N + job.terms[0] + job.terms[1]; }
+        """;
+    byte[] saved =
+        Hiprtc.source(source)
+            .nameExpression("sum<100>")
+            .target(gpu.isas().get(0))
+            .compile()
+            .bytes();
+    HsaKernel sum = own(gpu.load(saved)).kernel("sum<100>");
+    HsaBuffer out = zeros(gpu, 4);
+    queue.dispatch(sum, ONE_THREAD, new Job(new int[] {20, 3}, out));
+    assertThat(ints(out)).containsExactly(123);
+    out.close();
+    assertThatIllegalStateException()
+        .isThrownBy(() -> queue.dispatch(sum, ONE_THREAD, new Job(new int[2], out)))
+        .withMessageContaining("closed buffer");
   }
 
   @Test

@@ -45,10 +45,10 @@ class OneRuntimeTest {
   }
 
   @Test
-  void anOlderShimIsAnErrorThatNamesBothVersions() {
-    Jvm jvm = Natives.withShimFunction(Natives.standIn(Jdk.PANAMA), "rocm_loader_version", 0);
+  void theShimOfTheLastReleaseIsAnErrorThatNamesBothVersions() {
+    Jvm jvm = Natives.withShimFunction(Natives.standIn(Jdk.PANAMA), "rocm_loader_version", 2);
     String[] lines = out(jvm, "twoVersions").split("\n");
-    assertThat(lines[1]).contains("loaded version 0", "needs version 1");
+    assertThat(lines[1]).contains("loaded version 2", "needs version 3");
     assertThat(lines[2]).isEqualTo("shims=1 hips=0");
   }
 

@@ -98,9 +98,9 @@ public final class Sharing {
 
   String reconfigure() {
     RocmRuntime first = Rocm.runtime();
-    Rocm.configure().path(first.folder()).set("isolation", "namespace").apply();
+    Rocm.configure().set("path", first.folder().toString()).set("isolation", "namespace").apply();
     try {
-      Rocm.configure().path(Path.of(arguments.get(0))).apply();
+      Rocm.configure().set("path", arguments.get(0)).apply();
       return "accepted";
     } catch (IllegalStateException e) {
       return e.getMessage() + "\nstill " + Rocm.runtime().folder();

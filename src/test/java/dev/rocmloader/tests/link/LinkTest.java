@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.rocmloader.target.BinaryFormatException;
 import dev.rocmloader.target.internal.linking.Bitcode;
+import dev.rocmloader.target.internal.linking.LinkSymbol;
 import dev.rocmloader.target.internal.linking.ObjectFile;
-import dev.rocmloader.target.internal.linking.Symbol;
 import dev.rocmloader.tests.harness.Command;
 import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
@@ -136,27 +136,28 @@ class LinkTest {
 
   @Test
   void symbolsAreReadAsLlvmNmReadsThem() throws IOException {
-    Map<Character, Symbol.Use> uses =
+    Map<Character, LinkSymbol.Use> uses =
         Map.of(
             'U',
-            Symbol.Use.NEEDS,
+            LinkSymbol.Use.NEEDS,
             'w',
-            Symbol.Use.NEEDS_WEAKLY,
+            LinkSymbol.Use.NEEDS_WEAKLY,
             'v',
-            Symbol.Use.NEEDS_WEAKLY,
+            LinkSymbol.Use.NEEDS_WEAKLY,
             'W',
-            Symbol.Use.DEFINES_WEAKLY,
+            LinkSymbol.Use.DEFINES_WEAKLY,
             'V',
-            Symbol.Use.DEFINES_WEAKLY,
+            LinkSymbol.Use.DEFINES_WEAKLY,
             'C',
-            Symbol.Use.DEFINES_WEAKLY);
+            LinkSymbol.Use.DEFINES_WEAKLY);
     for (String name : List.of("linkages.bc", "linkages.o", "llvm22.bc", "device.o")) {
       List<String> expected =
           tool("llvm-nm-22", "--extern-only --portability " + name)
               .out()
               .lines()
               .map(line -> line.split(" "))
-              .map(row -> row[0] + ' ' + uses.getOrDefault(row[1].charAt(0), Symbol.Use.DEFINES))
+              .map(
+                  row -> row[0] + ' ' + uses.getOrDefault(row[1].charAt(0), LinkSymbol.Use.DEFINES))
               .toList();
       assertThat(symbols(name, Files.readAllBytes(inputs.resolve(name))))
           .map(symbol -> symbol.name() + ' ' + symbol.use())
@@ -185,7 +186,7 @@ class LinkTest {
     }
   }
 
-  private static List<Symbol> symbols(String name, byte[] bytes) {
+  private static List<LinkSymbol> symbols(String name, byte[] bytes) {
     return name.endsWith(".bc")
         ? Bitcode.read(name, bytes).symbols()
         : ObjectFile.read(name, bytes).symbols();

@@ -17,15 +17,24 @@ import dev.rocmloader.hip.GpuModule;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
-import dev.rocmloader.hip.internal.amd.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
+import dev.rocmloader.hsa.Agent;
+import dev.rocmloader.hsa.Hsa;
+import dev.rocmloader.hsa.HsaBuffer;
+import dev.rocmloader.hsa.HsaExecutable;
+import dev.rocmloader.hsa.HsaGrid;
+import dev.rocmloader.hsa.HsaQueue;
 import dev.rocmloader.simulator.Dispatch;
 import dev.rocmloader.simulator.Simulator;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.TargetId;
 import dev.rocmloader.tests.harness.RealRocm;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -138,6 +147,26 @@ class LoadChecks {
             .withMessageContaining("2 source files");
         assertThatThrownBy(module::handle).isInstanceOf(IllegalStateException.class);
       }
+    }
+  }
+
+  @Test
+  void soItHasThroughHsa() throws Exception {
+    Agent agent = Hsa.gpus().get(gpu.ordinal());
+    try (HsaExecutable library = agent.load(file("library.so"));
+        HsaQueue queue = agent.newQueue();
+        HsaBuffer out = agent.allocate(4)) {
+      Simulator.clear();
+      for (int unit : new int[] {1, 0}) {
+        ByteBuffer value = ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN);
+        library.global("v" + unit).download(value);
+        assertThat(value.getInt()).isEqualTo(40 + unit);
+        queue.dispatch(library.kernel("k" + unit), HsaGrid.blocks(1), out);
+      }
+      queue.await(Duration.ofMinutes(1));
+      assertThat(Simulator.dispatches())
+          .extracting(Dispatch::kernel)
+          .containsSubsequence("k1", "k0");
     }
   }
 

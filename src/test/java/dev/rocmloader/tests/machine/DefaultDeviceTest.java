@@ -38,9 +38,9 @@ class DefaultDeviceTest {
       assertThat(List.of(chip("native"), chip("native"))).containsOnly("gfx1035");
       assertThat(Doctor.examine().toString()).contains(REMARK);
 
-      Rocm.configure().simulate("gfx1030,gfx1035").apply();
+      Rocm.configure().set("simulate", "gfx1030,gfx1035").apply();
       assertThat(List.of(chip("native"), chip("native:0"))).containsOnly("gfx1030");
-      Rocm.configure().simulate("gfx90a").set("probe", "off").apply();
+      Rocm.configure().set("simulate", "gfx90a").set("probe", "off").apply();
       assertThat(chip("native")).isEqualTo("gfx90a");
     }
 

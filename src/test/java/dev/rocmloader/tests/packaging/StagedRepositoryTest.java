@@ -83,20 +83,6 @@ class StagedRepositoryTest {
 
   @Test
   @Execution(SAME_THREAD)
-  void theFlagOfTheFirstReleaseStillStartsAProgram() {
-    String flag =
-        "--enable-native-access=dev.rocmloader.core,com.sun.jna,com.github.luben.zstd_jni";
-    Map<String, String> settings = Map.of("ROCM_LOADER_EMULATE", ROCM.threeGpus());
-    Outcome outcome = staged.consumer().run(Layout.MODULE_PATH, 25, ROCM, settings, "Job", flag);
-    assertThat(outcome.out()).startsWith("[2.0, 4.0, 5.0]");
-    assertThat(outcome.err().lines())
-        .singleElement()
-        .asString()
-        .startsWith("WARNING: Unknown module: com.github.luben.zstd_jni");
-  }
-
-  @Test
-  @Execution(SAME_THREAD)
   void aUserOfLoaderHipInheritsUnderFourMegabytes() {
     Consumer consumer = staged.consumer();
     // The consumer's other dependency brings these two.

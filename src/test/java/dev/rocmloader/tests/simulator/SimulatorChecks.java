@@ -93,14 +93,14 @@ class SimulatorChecks {
   /** HSA carves small allocations out of one block of the driver's. */
   @Test
   void aCopyThatLeavesItsAllocationIsAFault() {
-    long[] first = new long[1];
-    long[] second = new long[1];
+    Cell first = new Cell();
+    Cell second = new Cell();
     hip("hipMalloc", first, 4096L);
     hip("hipMalloc", second, 4096L);
-    call(Role.HSA, "hsa_amd_memory_fill", first[0], 7, 1024L);
+    call(Role.HSA, "hsa_amd_memory_fill", first.asLong(), 7, 1024L);
     assertThat(Simulator.faultCount()).isZero();
     // HSA checks a copy against the block alone.
-    call(Role.HSA, "hsa_memory_copy", second[0], first[0] + 4, 4096L);
+    call(Role.HSA, "hsa_memory_copy", second.asLong(), first.asLong() + 4, 4096L);
     assertThat(Simulator.faultCount()).isOne();
     Simulator.clear();
   }

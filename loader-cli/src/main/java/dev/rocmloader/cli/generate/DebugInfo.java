@@ -1,6 +1,8 @@
 package dev.rocmloader.cli.generate;
 
+import dev.rocmloader.target.internal.elf.Elf;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,20 +24,21 @@ final class DebugInfo {
 
   private record StringIndex(long index) {}
 
-  private final ElfSections sections;
+  private final Elf elf;
+  private final Map<String, ByteBuffer> sections = new HashMap<>();
   private final ByteBuffer in;
   private final Map<Long, DebugEntry> entries = new LinkedHashMap<>();
   private int unit;
   private int version;
 
-  private DebugInfo(ElfSections sections) {
-    this.sections = sections;
-    in = sections.get(".debug_info");
+  private DebugInfo(Elf elf) {
+    this.elf = elf;
+    in = section(".debug_info");
   }
 
   /** Returns every entry, each before its children. */
-  static List<DebugEntry> read(ElfSections sections) {
-    DebugInfo info = new DebugInfo(sections);
+  static List<DebugEntry> read(Elf elf) {
+    DebugInfo info = new DebugInfo(elf);
     while (info.in.hasRemaining()) {
       info.readUnit();
     }
@@ -73,7 +76,7 @@ final class DebugInfo {
       parent = shape.hasChildren ? entry : parent;
     }
 
-    ByteBuffer offsets = sections.get(".debug_str_offsets");
+    ByteBuffer offsets = section(".debug_str_offsets");
     long base = all.isEmpty() ? 0 : all.get(0).number(STRING_OFFSETS_BASE, 0);
     for (DebugEntry entry : all) {
       entry.attributes.replaceAll(
@@ -85,7 +88,7 @@ final class DebugInfo {
   }
 
   private Map<Long, Abbreviation> abbreviations(int offset) {
-    ByteBuffer table = sections.get(".debug_abbrev").position(offset);
+    ByteBuffer table = section(".debug_abbrev").position(offset);
     Map<Long, Abbreviation> all = new HashMap<>();
     for (long code = leb128(table, false); code != 0; code = leb128(table, false)) {
       Abbreviation shape =
@@ -115,7 +118,7 @@ final class DebugInfo {
       case 0x0d -> leb128(in, true); // sdata
       case 0x19 -> 1L; // flag_present
       case IMPLICIT_CONSTANT -> field.constant;
-      case 0x08 -> ElfSections.string(in);
+      case 0x08 -> string(in);
       case 0x0e -> string(".debug_str", in.getInt());
       case 0x1f -> string(".debug_line_str", in.getInt());
       case 0x1a -> new StringIndex(leb128(in, false));
@@ -146,7 +149,20 @@ final class DebugInfo {
   }
 
   private String string(String section, int offset) {
-    return ElfSections.string(sections.get(section).position(offset));
+    return string(section(section).position(offset));
+  }
+
+  private ByteBuffer section(String name) {
+    return sections.computeIfAbsent(name, elf::read);
+  }
+
+  /** Reads up to and past a NUL. */
+  private static String string(ByteBuffer bytes) {
+    int start = bytes.position();
+    while (bytes.get() != 0) {}
+    return StandardCharsets.UTF_8
+        .decode(bytes.slice(start, bytes.position() - 1 - start))
+        .toString();
   }
 
   private long fixed(int bytes) {

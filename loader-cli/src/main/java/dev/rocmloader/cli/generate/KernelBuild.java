@@ -5,6 +5,7 @@ import dev.rocmloader.hip.Compilation;
 import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.CompiledCode;
 import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.hip.internal.compile.SourceArchive;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.bytes.ByteRange;
+import dev.rocmloader.target.internal.elf.Elf;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,9 +32,9 @@ record KernelDeclaration(String symbol, DebugEntry function) {
 
   /** Returns the kernels in the order of their symbols. */
   static List<KernelDeclaration> read(Image code) {
-    ElfSections sections = new ElfSections(code.bytes());
+    Elf elf = Elf.of(code.toString(), code.bytes());
     Map<String, DebugEntry> functions = new HashMap<>();
-    for (DebugEntry entry : DebugInfo.read(sections)) {
+    for (DebugEntry entry : DebugInfo.read(elf)) {
       if (entry.tag == DebugEntry.FUNCTION
           && (entry.has(DebugEntry.LOW_ADDRESS) || entry.has(DebugEntry.RANGES))) {
         String mangled = entry.text(DebugEntry.SYMBOL) + entry.text(DebugEntry.OLD_SYMBOL);
@@ -41,7 +43,7 @@ record KernelDeclaration(String symbol, DebugEntry function) {
     }
     List<String> symbols =
         code.target().isNvidia()
-            ? cubinKernels(sections)
+            ? cubinKernels(elf)
             : code.kernels().stream().map(KernelInfo::name).toList();
     return symbols.stream().sorted().map(symbol -> of(symbol, functions)).toList();
   }
@@ -57,8 +59,10 @@ record KernelDeclaration(String symbol, DebugEntry function) {
     return new KernelDeclaration(symbol, function);
   }
 
-  private static List<String> cubinKernels(ElfSections sections) {
-    return sections.names().stream()
+  private static List<String> cubinKernels(Elf elf) {
+    ByteRange names = elf.contents(elf.section(elf.get(Elf.Field.NAMES_SECTION)));
+    return elf.sections().stream()
+        .map(section -> names.text(section.name(), 1 << 16, "a section's name"))
         .filter(name -> name.startsWith(CUBIN_ARGUMENTS))
         .map(name -> name.substring(CUBIN_ARGUMENTS.length()))
         .toList();

@@ -1,8 +1,8 @@
 package dev.rocmloader.hsa.internal;
 
-import dev.rocmloader.core.internal.ffi.LibcApi;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.core.internal.shim.LibcApi;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -34,7 +34,8 @@ public final class GpuEvents {
       }
       ByteBuffer view = process.view(memory, EventStruct.SIZE_OF);
       view.put(0, new byte[EventStruct.SIZE_OF]);
-      new HsaSession(runtime).addEventHandler(runtime.shim().gpuEventHandler(), memory);
+      new HsaSession(runtime)
+          .addEventHandler(runtime.shim().callback("rocm_loader_note_gpu_event"), memory);
       event = view;
     }
   }

@@ -28,13 +28,9 @@ public enum HsaAttribute {
   HSA_AMD_MEMORY_POOL_INFO_SIZE(2),
   HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED(5);
 
-  private final int number;
+  public final int number;
 
   HsaAttribute(int number) {
     this.number = number;
-  }
-
-  public int number() {
-    return number;
   }
 }

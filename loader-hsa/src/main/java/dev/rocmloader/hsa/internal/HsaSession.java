@@ -7,9 +7,9 @@ import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_ISA_INFO_NAME_LENGTH;
 
 import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.binding.Translator;
 import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.Translator;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -36,14 +36,13 @@ public final class HsaSession implements Translator {
    */
   public HsaSession(NativeRuntime runtime) {
     hsa = HsaApi.BINDER.bind(runtime.library(Role.HSA), this).functions();
-    collector = runtime.shim().collector();
+    collector = runtime.shim().callback("rocm_loader_collect");
     int status = hsa.hsa_init();
     if (status != 0) {
       throw new UnavailableException(
-          "HSA did not start: hsa_init returned "
-              + status
-              + ". That usually means that /dev/kfd is missing or may not be opened;"
-              + " \"rocm-loader doctor\" tells which.");
+          ("HSA did not start: hsa_init returned %s. That usually means that /dev/kfd is missing"
+                  + " or may not be opened; \"rocm-loader doctor\" tells which.")
+              .formatted(status));
     }
   }
 
@@ -58,20 +57,20 @@ public final class HsaSession implements Translator {
   /** An attribute of 32 bits; 0 if this agent or this release does not have it. */
   public int number(long agent, HsaAttribute attribute) {
     Cell value = new Cell();
-    return hsa.hsa_agent_get_info(agent, attribute.number(), value) == 0 ? value.asInt() : 0;
+    return hsa.hsa_agent_get_info(agent, attribute.number, value) == 0 ? value.asInt() : 0;
   }
 
   /** An attribute of a few numbers; all 0 if this agent does not have it. */
   public ByteBuffer struct(long agent, HsaAttribute attribute) {
     Cell value = new Cell(TEXT_SIZE);
-    hsa.hsa_agent_get_info(agent, attribute.number(), value);
+    hsa.hsa_agent_get_info(agent, attribute.number, value);
     return value.buffer();
   }
 
   /** An attribute that is text; empty if this agent or this release does not have it. */
   public String text(long agent, HsaAttribute attribute) {
     Cell value = new Cell(TEXT_SIZE);
-    return hsa.hsa_agent_get_info(agent, attribute.number(), value) == 0
+    return hsa.hsa_agent_get_info(agent, attribute.number, value) == 0
         ? value.asText().strip()
         : "";
   }
@@ -86,9 +85,9 @@ public final class HsaSession implements Translator {
     List<String> names = new ArrayList<>();
     for (long isa : collect(Listing.ISAS, agent)) {
       Cell length = new Cell();
-      hsa.hsa_isa_get_info_alt(isa, HSA_ISA_INFO_NAME_LENGTH.number(), length);
+      hsa.hsa_isa_get_info_alt(isa, HSA_ISA_INFO_NAME_LENGTH.number, length);
       Cell name = new Cell(length.asInt() + 1);
-      hsa.hsa_isa_get_info_alt(isa, HSA_ISA_INFO_NAME.number(), name);
+      hsa.hsa_isa_get_info_alt(isa, HSA_ISA_INFO_NAME.number, name);
       names.add(name.asText());
     }
     return names;
@@ -102,7 +101,7 @@ public final class HsaSession implements Translator {
   /** The cell is zeroed, so a narrower value reads right on the little-endian machines of ROCm. */
   public long poolNumber(long pool, HsaAttribute attribute) {
     Cell value = new Cell();
-    hsa.hsa_amd_memory_pool_get_info(pool, attribute.number(), value);
+    hsa.hsa_amd_memory_pool_get_info(pool, attribute.number, value);
     return value.asLong();
   }
 

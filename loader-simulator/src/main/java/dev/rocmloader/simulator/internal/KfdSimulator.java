@@ -22,6 +22,11 @@ public final class KfdSimulator implements SimulatedDriver {
   public KfdSimulator() {}
 
   @Override
+  public void check(String spec) {
+    MachineSpec.parse(spec);
+  }
+
+  @Override
   public Path createMachine(String spec) {
     List<SimulatedGpu> gpus = MachineSpec.parse(spec);
     if (!Host.platformFolder().startsWith("linux-")) {
@@ -37,11 +42,9 @@ public final class KfdSimulator implements SimulatedDriver {
       return root;
     } catch (IOException e) {
       throw new UnavailableException(
-          "Cannot write the simulated machine's files in "
-              + parent
-              + " ("
-              + e
-              + "). Set rocm.loader.tmpdir to a folder that can be written.",
+          ("Cannot write the simulated machine's files in %s (%s). Set rocm.loader.tmpdir to a"
+                  + " folder that can be written.")
+              .formatted(parent, e),
           e);
     }
   }

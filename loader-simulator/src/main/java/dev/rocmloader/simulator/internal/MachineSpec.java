@@ -64,10 +64,8 @@ public final class MachineSpec {
   private void add(String[] entry) {
     if (runnable != null && !runnable.contains(entry[0].strip())) {
       throw wrong(
-          "the emulator does not run \""
-              + entry[0].strip()
-              + "\". It runs "
-              + String.join(", ", runnable));
+          "the emulator does not run \"%s\". It runs %s"
+              .formatted(entry[0].strip(), String.join(", ", runnable)));
     }
     Map<String, String> options = options(entry);
     Board card = board(entry[0].strip(), options.containsKey("future"));
@@ -76,12 +74,8 @@ public final class MachineSpec {
     int xccs = number(options, "xccs", Math.min(card.xccs(), dies(computeUnits, card)), 8);
     if (computeUnits % partitions != 0 || computeUnits % xccs != 0) {
       throw wrong(
-          computeUnits
-              + " CUs do not divide among "
-              + partitions
-              + " partitions and "
-              + xccs
-              + " XCCs; change cus=, partitions= or xccs=");
+          "%s CUs do not divide among %s partitions and %s XCCs; change cus=, partitions= or xccs="
+              .formatted(computeUnits, partitions, xccs));
     }
     if (card.isRdna() && computeUnits / partitions % 2 != 0) {
       throw wrong(card.chip() + " has its CUs in pairs; give each GPU an even number with cus=");
@@ -134,12 +128,8 @@ public final class MachineSpec {
       String name = (equals < 0 ? entry[i] : entry[i].substring(0, equals)).strip();
       if (!(equals < 0 ? FLAGS : NUMBERS).contains(name)) {
         throw wrong(
-            "\""
-                + entry[i]
-                + "\" is not an option. The options are "
-                + String.join("=N, ", NUMBERS)
-                + "=GIB, "
-                + String.join(", ", FLAGS));
+            "\"%s\" is not an option. The options are %s=GIB, %s"
+                .formatted(entry[i], String.join("=N, ", NUMBERS), String.join(", ", FLAGS)));
       }
       if (options.put(name, entry[i].substring(equals + 1).strip()) != null) {
         throw wrong(name + " is given twice for one GPU");
@@ -160,12 +150,9 @@ public final class MachineSpec {
       return Board.discrete(chip, 64, 16);
     }
     throw wrong(
-        "\""
-            + chip
-            + "\" is not a chip that can be simulated. The chips are "
-            + String.join(", ", names)
-            + ". Add :future to simulate another, as in gfx1300:future; \"none\" is a driver with"
-            + " no GPU");
+        ("\"%s\" is not a chip that can be simulated. The chips are %s. Add :future to simulate"
+                + " another, as in gfx1300:future; \"none\" is a driver with no GPU")
+            .formatted(chip, String.join(", ", names)));
   }
 
   private int number(Map<String, String> options, String name, int otherwise, int most) {

@@ -1,6 +1,6 @@
 package dev.rocmloader.simulator.internal;
 
-import dev.rocmloader.core.internal.ffi.Binder;
+import dev.rocmloader.core.internal.binding.Binder;
 import dev.rocmloader.core.internal.ffi.Cell;
 import java.lang.invoke.MethodHandles;
 

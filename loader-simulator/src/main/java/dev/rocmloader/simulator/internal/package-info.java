@@ -1,5 +1,2 @@
 /** Builds the simulated machine. Not API. */
-@NullMarked
 package dev.rocmloader.simulator.internal;
-
-import org.jspecify.annotations.NullMarked;

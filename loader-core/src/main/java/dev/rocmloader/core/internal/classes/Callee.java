@@ -2,8 +2,16 @@ package dev.rocmloader.core.internal.classes;
 
 import org.jspecify.annotations.Nullable;
 
-/** What stands behind one method of a user's interface. Arguments arrive singly, and unboxed. */
+/** What stands behind one method of an interface. Arguments arrive singly, and unboxed. */
 public interface Callee {
+  int WORDS = 11;
+
+  /** A whole call at once, for a method that has only integers. Those that it lacks are 0. */
+  default long words(
+      long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k) {
+    throw new UnsupportedOperationException();
+  }
+
   /**
    * Starts a call.
    *

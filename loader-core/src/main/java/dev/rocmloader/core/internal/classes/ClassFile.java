@@ -1,13 +1,5 @@
 package dev.rocmloader.core.internal.classes;
 
-import static dev.rocmloader.core.internal.classes.Opcodes.ALOAD_0;
-import static dev.rocmloader.core.internal.classes.Opcodes.ALOAD_1;
-import static dev.rocmloader.core.internal.classes.Opcodes.ARETURN;
-import static dev.rocmloader.core.internal.classes.Opcodes.DUP;
-import static dev.rocmloader.core.internal.classes.Opcodes.INVOKESPECIAL;
-import static dev.rocmloader.core.internal.classes.Opcodes.NEW;
-import static dev.rocmloader.core.internal.classes.Opcodes.PUTFIELD;
-import static dev.rocmloader.core.internal.classes.Opcodes.RETURN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -25,9 +17,6 @@ import java.util.Map;
  * user and slow the first call.
  */
 public final class ClassFile {
-  /** The name of the method that {@link #addFactory} adds. */
-  public static final String FACTORY = "create$";
-
   private static final int MAGIC = 0xcafebabe;
   private static final int JAVA_17 = 61;
   private static final int SYNTHETIC = 0x1000;
@@ -48,8 +37,8 @@ public final class ClassFile {
   private int methodCount;
 
   /** Big-endian output. */
-  public static final class Bytes extends ByteArrayOutputStream {
-    public Bytes u1(int value) {
+  static final class Bytes extends ByteArrayOutputStream {
+    Bytes u1(int value) {
       // Not through write, whose lock and checks are slow in a JVM that has only just started.
       if (count == buf.length) {
         buf = Arrays.copyOf(buf, 2 * count);
@@ -58,7 +47,7 @@ public final class ClassFile {
       return this;
     }
 
-    public Bytes u2(int value) {
+    Bytes u2(int value) {
       return u1(value >> 8).u1(value);
     }
 
@@ -73,15 +62,15 @@ public final class ClassFile {
   }
 
   /** The constant for a class, by a name with dots. */
-  public int type(String name) {
+  int type(String name) {
     return reference(CLASS, text(name.replace('.', '/')), 0);
   }
 
-  public int field(int owner, String name, String descriptor) {
+  int field(int owner, String name, String descriptor) {
     return reference(FIELD, owner, reference(NAME_AND_TYPE, text(name), text(descriptor)));
   }
 
-  public int method(int owner, String name, String descriptor) {
+  int method(int owner, String name, String descriptor) {
     return reference(METHOD, owner, reference(NAME_AND_TYPE, text(name), text(descriptor)));
   }
 
@@ -90,21 +79,7 @@ public final class ClassFile {
         INTERFACE_METHOD, owner, reference(NAME_AND_TYPE, text(name), text(descriptor)));
   }
 
-  /** Adds a constructor that takes the field's value, and a static {@link #FACTORY} to call it. */
-  public void addFactory(int self, int field, String fieldType) {
-    String takes = "(" + fieldType + ")";
-    int ofObject = method(type(Object.class.getName()), "<init>", "()V");
-    Bytes init = new Bytes().u1(ALOAD_0).u1(INVOKESPECIAL).u2(ofObject);
-    init.u1(ALOAD_0).u1(ALOAD_1).u1(PUTFIELD).u2(field).u1(RETURN);
-    addMethod(Modifier.PRIVATE, "<init>", takes + "V", 2, 2, init);
-
-    Bytes create = new Bytes().u1(NEW).u2(self).u1(DUP).u1(ALOAD_0);
-    create.u1(INVOKESPECIAL).u2(method(self, "<init>", takes + "V")).u1(ARETURN);
-    addMethod(Modifier.STATIC, FACTORY, takes + Object.class.descriptorString(), 3, 1, create);
-  }
-
-  public void addMethod(
-      int modifiers, String name, String descriptor, int stack, int locals, Bytes code) {
+  void addMethod(int modifiers, String name, String descriptor, int stack, int locals, Bytes code) {
     Bytes body = new Bytes().u2(stack).u2(locals).u4(code.size()).append(code);
     addBody(modifiers, name, descriptor, body.u2(0).u2(0)); // No handlers and no attributes.
   }
@@ -132,7 +107,7 @@ public final class ClassFile {
     methodCount++;
   }
 
-  public byte[] finish(int self, int implemented, String field, String descriptor) {
+  byte[] finish(int self, int implemented, String field, String descriptor) {
     Bytes rest = new Bytes().u2(Modifier.FINAL | SYNTHETIC);
     rest.u2(self).u2(type(Object.class.getName())).u2(1).u2(implemented);
     rest.u2(1).u2(Modifier.PRIVATE | Modifier.FINAL).u2(text(field)).u2(text(descriptor)).u2(0);

@@ -1,14 +1,12 @@
 package dev.rocmloader.core.internal.classes;
 
 import dev.rocmloader.core.Symbol;
-import dev.rocmloader.core.internal.host.Failures;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -37,11 +35,7 @@ public final class UserInterface {
           "Cannot implement " + api.getName() + ": it must be an interface that is not sealed.");
     }
     Callee[] all = methods(api).stream().map(callees).toArray(Callee[]::new);
-    try {
-      return api.cast((Object) FACTORIES.get(api).invokeExact(all));
-    } catch (Throwable t) {
-      throw Failures.unchecked(t);
-    }
+    return InterfaceClass.create(api, FACTORIES.get(api), all);
   }
 
   /** The native name of a method. */
@@ -55,38 +49,27 @@ public final class UserInterface {
     return method.getDeclaringClass().getSimpleName() + "." + method.getName();
   }
 
-  static String descriptor(Method method) {
-    return MethodType.methodType(method.getReturnType(), method.getParameterTypes())
-        .descriptorString();
-  }
-
   /** Each once, though two parents may declare it, and always in the same order. */
   private static List<Method> methods(Class<?> api) {
     Map<String, Method> methods = new TreeMap<>();
     for (Method method : api.getMethods()) {
       if (Modifier.isAbstract(method.getModifiers())) {
-        methods.put(method.getName() + descriptor(method), method);
+        methods.put(method.getName() + InterfaceClass.descriptor(method), method);
       }
     }
     for (Method inherited : Object.class.getMethods()) {
-      methods.remove(inherited.getName() + descriptor(inherited));
+      methods.remove(inherited.getName() + InterfaceClass.descriptor(inherited));
     }
     return List.copyOf(methods.values());
   }
 
   private static MethodHandle define(Class<?> api) {
-    MethodHandles.Lookup beside = UserTypes.open(api);
-    Callee.class.getModule().addExports(Callee.class.getPackageName(), api.getModule());
     try {
-      Class<?> type = beside.defineClass(ForwardingClass.write(api, methods(api)));
-      MethodType create = MethodType.methodType(Object.class, Callee[].class);
-      return beside.findStatic(beside.ensureInitialized(type), ClassFile.FACTORY, create);
+      return InterfaceClass.define(UserTypes.open(api), methods(api), Set.of());
     } catch (ReflectiveOperationException | LinkageError e) {
       throw new IllegalArgumentException(
-          "Cannot implement "
-              + api.getName()
-              + ". Its module and class loader must see rocm-loader's classes: "
-              + e,
+          "Cannot implement %s. Its module and class loader must see rocm-loader's classes: %s"
+              .formatted(api.getName(), e),
           e);
     }
   }

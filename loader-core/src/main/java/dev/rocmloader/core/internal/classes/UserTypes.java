@@ -39,14 +39,12 @@ public final class UserTypes {
       return MethodHandles.privateLookupIn(type, MethodHandles.lookup());
     } catch (IllegalAccessException e) {
       throw new IllegalArgumentException(
-          "Cannot use "
-              + type.getName()
-              + ", because its package is closed. Add \"opens "
-              + type.getPackageName()
-              + (ours.isNamed() ? " to " + ours.getName() : "")
-              + ";\" to "
-              + type.getModule()
-              + ".",
+          "Cannot use %s, because its package is closed. Add \"opens %s%s;\" to %s."
+              .formatted(
+                  type.getName(),
+                  type.getPackageName(),
+                  ours.isNamed() ? " to " + ours.getName() : "",
+                  type.getModule()),
           e);
     }
   }

@@ -101,11 +101,9 @@ public final class SearchPath {
     }
     if (found.size() > 1) {
       throw new UnavailableException(
-          "Several packages have the library \""
-              + name
-              + "\", each for its own GPUs: "
-              + found
-              + ". Open one by its path, or uninstall the others.");
+          ("Several packages have the library \"%s\", each for its own GPUs: %s. Open one by its"
+                  + " path, or uninstall the others.")
+              .formatted(name, found));
     }
     return found.isEmpty() ? findInSystem(name) : found.get(0);
   }

@@ -20,8 +20,6 @@ public enum CType {
   DOUBLES(double[].class),
   CELL(Cell.class);
 
-  private static final CType[] ALL = values();
-
   // The letters of rocm_loader_call_any.
   private static final byte WORD = 'w';
   private static final byte FLOATING = 'f';
@@ -32,8 +30,8 @@ public enum CType {
     this.inJava = inJava;
   }
 
-  static @Nullable CType of(Class<?> inJava) {
-    for (CType type : ALL) {
+  public static @Nullable CType of(Class<?> inJava) {
+    for (CType type : values()) {
       if (type.inJava == inJava) {
         return type;
       }
@@ -41,7 +39,7 @@ public enum CType {
     return null;
   }
 
-  boolean isWord() {
+  public boolean isWord() {
     return this == BOOLEAN || this == INT || this == LONG;
   }
 
@@ -54,7 +52,7 @@ public enum CType {
   }
 
   /** C's bool is left out, since only its lowest byte is defined. */
-  boolean canBeResult() {
+  public boolean canBeResult() {
     return this == STRING || (inJava.isPrimitive() && this != BOOLEAN);
   }
 
@@ -62,7 +60,7 @@ public enum CType {
    * Whether {@code rocm_loader_call_on} can return this. If a device does not become current, it
    * returns the status in the result's place, which only a status can stand.
    */
-  boolean comesBackAsWord(boolean withDevice) {
+  public boolean comesBackAsWord(boolean withDevice) {
     return withDevice ? this == INT : !isFloating();
   }
 

@@ -2,7 +2,6 @@ package dev.rocmloader.core.internal.ffi;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How to make a device current for the length of a call: the shim's {@code rocm_loader_device}.
@@ -37,46 +36,36 @@ public final class CurrentDevice {
 
   /**
    * Describes a device whose runtime keeps each OS thread's last error, where the next library
-   * would take it for its own. The shim of 0.1.0, if that was loaded first, cannot clear it.
+   * would take it for its own.
    *
    * @param get 0 if the device is always current
    * @param forget the address of a function that clears the error, such as {@code hipGetLastError}
-   * @return null if there is nothing to do around a call
    */
-  public static @Nullable CurrentDevice forgettingErrors(
-      long get, long set, long wanted, long forget) {
-    if (LocalProcess.get().hasSecondShim()) {
-      return new CurrentDevice(get, set, wanted, FORGETS_ERRORS, forget);
-    }
-    return get == 0 ? null : new CurrentDevice(get, set, wanted, false);
+  public static CurrentDevice forgettingErrors(long get, long set, long wanted, long forget) {
+    return new CurrentDevice(get, set, wanted, FORGETS_ERRORS, forget);
   }
 
   /**
-   * Describes a device whose calls neither fail nor do harm while some stream is being captured.
+   * The same device, for calls that must neither fail nor do harm while a stream is being captured.
    *
-   * @param plain what else to do around a call; null if the shim can do nothing there
    * @param exchange the address of a function such as {@code hipThreadExchangeStreamCaptureMode}
    */
-  public static @Nullable CurrentDevice sparingCaptures(
-      @Nullable CurrentDevice plain, long exchange) {
-    if (plain == null) {
-      return null;
-    }
+  public CurrentDevice sparingCaptures(long exchange) {
     CurrentDevice copy = new CurrentDevice(0, 0, 0, 0, 0);
-    copy.struct.putLong(exchange).put(0, plain.struct, 0, 5 * Long.BYTES);
-    copy.struct.putLong(FLAGS_OFFSET, plain.struct.getLong(FLAGS_OFFSET) | RELAXES_CAPTURE);
+    copy.struct.putLong(exchange).put(0, struct, 0, 5 * Long.BYTES);
+    copy.struct.putLong(FLAGS_OFFSET, struct.getLong(FLAGS_OFFSET) | RELAXES_CAPTURE);
     return copy;
   }
 
-  long address() {
+  public long address() {
     return address;
   }
 
   /** The device did not become current, and the function has no status to say so with. */
-  static final class Refused extends RuntimeException {
+  public static final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    final int status;
+    public final int status;
 
     Refused(int status) {
       super("The device could not be made current: status " + status);

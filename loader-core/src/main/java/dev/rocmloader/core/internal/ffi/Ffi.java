@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What Panama or JNA must provide. Every declared function takes only integers and pointers, so two
  * shapes of call are enough; arguments that a function does not have are ignored.
  */
-interface Ffi {
+public interface Ffi {
   String name();
 
   /** A function of the system's C library or loader, or 0. */

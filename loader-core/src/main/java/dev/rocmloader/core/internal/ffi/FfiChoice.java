@@ -35,11 +35,10 @@ final class FfiChoice {
       return JnaFfi.create();
     } catch (LinkageError e) {
       throw new UnavailableException(
-          "JNA did not start: "
-              + e
-              + "\nIt needs net.java.dev.jna:jna 5.13 or later, and a folder that is writable and"
-              + " not mounted noexec: name one in the setting rocm.loader.tmpdir"
-              + " (ROCM_LOADER_TMPDIR). JDK 22 and later need neither.",
+          ("JNA did not start: %s\nIt needs net.java.dev.jna:jna 5.13 or later, and a folder that"
+                  + " is writable and not mounted noexec: name one in the setting"
+                  + " rocm.loader.tmpdir (ROCM_LOADER_TMPDIR). JDK 22 and later need neither.")
+              .formatted(e),
           e);
     }
   }

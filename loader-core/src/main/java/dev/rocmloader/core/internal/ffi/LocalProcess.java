@@ -1,26 +1,22 @@
 package dev.rocmloader.core.internal.ffi;
 
-import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Native calls and memory in this JVM. */
 public final class LocalProcess implements NativeProcess {
-  static final int NARROW = 6;
-  static final int WIDE = 11;
+  public static final int NARROW = 6;
+  public static final int WIDE = 11;
   private static volatile @Nullable LocalProcess instance;
 
-  private final Ffi ffi;
-  private final List<NativeFile> stored = new ArrayList<>();
+  public final Ffi ffi;
   private volatile long callOn;
   private volatile long callAny;
   private volatile long copyUncached;
-  private volatile @Nullable Binding<LinuxApi> linux;
 
   private LocalProcess(Ffi ffi) {
     this.ffi = ffi;
@@ -98,11 +94,6 @@ public final class LocalProcess implements NativeProcess {
   }
 
   private long callAny(long device, long function, byte[] kinds, long[] values) {
-    if (callAny == 0) {
-      throw new UnavailableException(
-          "An older rocm-loader in this process loaded its native shim, which cannot pass floats or"
-              + " more than 11 arguments. Upgrade the older copy, or let the newer one load first.");
-    }
     Cell words = new Cell(values.length * Long.BYTES);
     words.buffer().asLongBuffer().put(values);
     Cell result = new Cell();
@@ -113,18 +104,13 @@ public final class LocalProcess implements NativeProcess {
     return result.asLong();
   }
 
-  /** Whether the shim is of version 2 or later. */
-  boolean hasSecondShim() {
-    return callAny != 0;
-  }
-
   /** Calls with up to six words. It allocates nothing, and needs no shim. */
-  long callNarrow(long function, long a, long b, long c, long d, long e, long f) {
+  public long callNarrow(long function, long a, long b, long c, long d, long e, long f) {
     return ffi.call(function, a, b, c, d, e, f);
   }
 
   /** The path for hot calls: it allocates nothing. The runtime must be loaded. */
-  static long callDirect(
+  public static long callDirect(
       long device,
       long function,
       long a,
@@ -173,72 +159,23 @@ public final class LocalProcess implements NativeProcess {
     return ffi.systemSymbol(name);
   }
 
-  @Override
-  public String store(String name, byte[] image) {
-    NativeFile file = NativeFile.of(name, image, false);
-    stored.add(file);
-    return file.path();
-  }
-
-  /** Ends a load, which runs under the process-wide lock. */
-  public void finishLoading(boolean inUse) {
-    for (NativeFile file : stored) {
-      if (inUse) {
-        file.unlink();
-      } else {
-        file.close();
-      }
-    }
-    stored.clear();
-  }
-
   /** Makes later calls through the shim, whose own entry points are too raw to declare. */
   public void attach(Symbols shim) {
     if (callOn == 0) {
       long wide = shim.require("rocm_loader_call_on");
       ffi.attach(shim.require("rocm_loader_bind_jni"));
-      callAny = shim.function("rocm_loader_call_any");
-      copyUncached = shim.function("rocm_loader_copy_uncached");
+      callAny = shim.require("rocm_loader_call_any");
+      copyUncached = shim.require("rocm_loader_copy_uncached");
       callOn = wide;
     }
   }
 
-  @Override
-  public Binding<LinuxApi> linux() {
-    Binding<LinuxApi> bound = linux;
-    if (bound == null) {
-      bound = LinuxApi.BINDER.bind(this);
-      linux = bound;
-    }
-    return bound;
-  }
-
-  /** {@code panama} or {@code jna}. */
-  public String ffiName() {
-    return ffi.name();
-  }
-
-  /** Calls {@code function(memory, 0, last)}; the memory cannot be freed until that returns. */
-  public void callHolding(long function, ByteBuffer memory, long last) {
-    ffi.callHolding(function, memory, last);
-  }
-
   /**
    * Copies bytes of a primitive array past the caches, for a device to read. The collector waits
-   * meanwhile. Returns false if the backend or the shim cannot.
+   * meanwhile. Returns false if the backend cannot.
    */
   public boolean copyUncached(long target, Object array, long offset, long bytes) {
-    return copyUncached != 0 && ffi.callOnArray(copyUncached, target, array, offset, bytes);
-  }
-
-  /** What stands for a direct buffer's arena; null if it has none that can be closed or held. */
-  public @Nullable Object closeableArenaOf(ByteBuffer direct) {
-    return ffi.closeableArenaOf(direct);
-  }
-
-  /** Whether a direct buffer is known to be for one thread alone. */
-  public boolean isConfined(ByteBuffer direct) {
-    return ffi.isConfined(direct);
+    return ffi.callOnArray(copyUncached, target, array, offset, bytes);
   }
 
   /** The address of a direct buffer's first byte, whatever its position. */

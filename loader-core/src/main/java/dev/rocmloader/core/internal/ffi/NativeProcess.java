@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface NativeProcess extends Symbols {
   /**
-   * Calls a function. This is what a {@link Binder} is made of; declare a function there instead.
+   * Calls a function. Our own code declares it for a {@code Binder} instead.
    *
    * @param device what to make current for the call, if anything
    * @param arguments each an {@code Integer}, {@code Long}, {@code Float} or {@code Double}; a
@@ -38,9 +38,6 @@ public interface NativeProcess extends Symbols {
     }
   }
 
-  /** The system's functions, on Linux. */
-  Binding<LinuxApi> linux();
-
   @Override
   default NativeProcess process() {
     return this;
@@ -50,7 +47,4 @@ public interface NativeProcess extends Symbols {
   default String where() {
     return "The system's C library";
   }
-
-  /** Makes an image loadable, for as long as this process may need it, and returns its path. */
-  String store(String name, byte[] image);
 }

@@ -26,7 +26,7 @@ public final class Scratch implements AutoCloseable {
       address = process.addressOf(bytes);
     } else {
       // A direct buffer of this size would linger until a collection.
-      address = size < Integer.MAX_VALUE - 8 ? Heap.LIBC.malloc(size) : 0;
+      address = size < Integer.MAX_VALUE - 8 ? process.call(process.require("malloc"), size) : 0;
       if (address == 0) {
         throw new OutOfMemoryError("Cannot allocate " + size + " bytes of native memory");
       }
@@ -54,16 +54,11 @@ public final class Scratch implements AutoCloseable {
     if (bytes.capacity() <= POOLED_SIZE) {
       POOL.setRelease(slot(), this);
     } else {
-      Heap.LIBC.free(address);
+      LocalProcess.get().call(LocalProcess.get().require("free"), address);
     }
   }
 
   private static int slot() {
     return (int) (Thread.currentThread().getId() & (SLOTS - 1)) * STRIDE;
-  }
-
-  /** Bound on first use. */
-  private static final class Heap {
-    static final LibcApi LIBC = LibcApi.BINDER.bind(LocalProcess.get()).functions();
   }
 }

@@ -2,7 +2,7 @@ package dev.rocmloader.core.internal.ffi;
 
 import dev.rocmloader.core.UnavailableException;
 
-/** Where a {@link Binder} finds its functions. */
+/** Where a {@code Binder} finds its functions. */
 public interface Symbols {
   /** The process that the addresses belong to. */
   NativeProcess process();

@@ -1,8 +1,2 @@
-/**
- * Calls C functions, through Panama or JNA. Start at {@link
- * dev.rocmloader.core.internal.ffi.Binder}.
- */
-@NullMarked
+/** Native calls and memory, through Panama or JNA. */
 package dev.rocmloader.core.internal.ffi;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,6 @@
 package dev.rocmloader.core.internal.host;
 
 import dev.rocmloader.core.UnavailableException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -105,10 +104,6 @@ public final class PrivateFolder implements AutoCloseable {
   /** Removes the folder and its files, as far as the system lets it. */
   @Override
   public void close() {
-    File[] files = path.toFile().listFiles();
-    for (File file : files == null ? new File[0] : files) {
-      file.delete();
-    }
-    path.toFile().delete();
+    new ScratchFolder(path).close();
   }
 }

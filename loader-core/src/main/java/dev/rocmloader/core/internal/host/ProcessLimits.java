@@ -77,11 +77,9 @@ public final class ProcessLimits {
       long free = open == null ? 0 : Math.max(0, descriptors - open.length + 1);
       if (free < SPARE_DESCRIPTORS + gpus) {
         return new Shortage(
-            "This process has too many open files: its limit (ulimit -n) leaves "
-                + free
-                + " file descriptors, and the GPU runtime needs "
-                + (SPARE_DESCRIPTORS + gpus)
-                + ".",
+            ("This process has too many open files: its limit (ulimit -n) leaves %s file"
+                    + " descriptors, and the GPU runtime needs %s.")
+                .formatted(free, SPARE_DESCRIPTORS + gpus),
             MORE_DESCRIPTORS);
       }
     }
@@ -100,11 +98,9 @@ public final class ProcessLimits {
   /** What to say if the runtime does not start within the address space. */
   public Shortage spaceShortage() {
     return new Shortage(
-        "This process's address space is limited to "
-            + (space >> 20)
-            + " MiB (ulimit -v), of which "
-            + (Math.max(0, space - spaceUsed) >> 20)
-            + " MiB are left, and the GPU runtime reserves several GiB for each GPU.",
+        ("This process's address space is limited to %s MiB (ulimit -v), of which %s MiB are"
+                + " left, and the GPU runtime reserves several GiB for each GPU.")
+            .formatted(space >> 20, Math.max(0, space - spaceUsed) >> 20),
         MORE_SPACE);
   }
 

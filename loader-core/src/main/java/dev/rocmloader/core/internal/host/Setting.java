@@ -1,5 +1,6 @@
 package dev.rocmloader.core.internal.host;
 
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,32 +10,52 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting. Code wins over the system property, and that over the variable. */
+/** Every setting, with its form. Code wins over the system property, and that over the variable. */
 public enum Setting {
-  PATH,
+  PATH(true),
   ISOLATION("auto", "namespace", "local"),
   PLATFORM("auto", "amd", "nvidia"),
   FFI("auto", "panama", "jna"),
-  PRELOAD,
-  SIMULATE,
-  EMULATE,
-  CHECKS,
-  WATCHDOG,
-  SYSROOT,
-  CACHE,
+  PRELOAD(false),
+  SIMULATE(false),
+  EMULATE(false),
+  CHECKS(
+      new Form(
+          "on|off|((^|\\b\\s*,\\s*)(bounds|races|unwritten|barriers))+",
+          "on, off, or a list of those to keep: bounds, races, unwritten, barriers")),
+  WATCHDOG(
+      new Form("off|(?=.*[1-9])[0-9]{1,9}(\\.[0-9]{1,9})?", "a number of seconds above 0, or off")),
+  SYSROOT(true),
+  CACHE(true),
   COMPILER("worker", "in-process"),
-  POOL,
-  PROBE,
+  POOL(new Form("off|[0-9]{1,9}", "a whole number of MiB, or off")),
+  PROBE(new Form("off|(?=.*[1-9])[0-9]{1,5}", "off, or seconds from 1 to 99999")),
   REQUIRE("none", "gpu", "all"),
-  TMPDIR;
+  TMPDIR(true);
+
+  /** What a value must match in lower case, and how a message says that. */
+  private record Form(String pattern, String advice) {}
 
   private static volatile Map<Setting, String> configured = Map.of();
 
-  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-  private final List<String> choices;
+  /** Null for text that is taken as it is. */
+  @SuppressWarnings("ImmutableEnumChecker") // It has only strings.
+  private final @Nullable Form form;
+
+  private final boolean isPath;
+
+  Setting(boolean isPath) {
+    form = null;
+    this.isPath = isPath;
+  }
+
+  Setting(Form form) {
+    this.form = form;
+    isPath = false;
+  }
 
   Setting(String... choices) {
-    this.choices = List.of(choices);
+    this(new Form(String.join("|", choices), "one of: ".concat(String.join(", ", choices))));
   }
 
   public static Setting named(String key) {
@@ -64,17 +85,33 @@ public enum Setting {
     return value == null ? null : toPath(value);
   }
 
-  /** Returns the value in its canonical spelling. */
+  public boolean isOff() {
+    String value = value();
+    return value != null && value.strip().equalsIgnoreCase("off");
+  }
+
+  /** The value of a setting that is a number; null if it is unset or off. */
+  public @Nullable BigDecimal number() {
+    String value = value();
+    return value == null || value.equals("off") ? null : new BigDecimal(value);
+  }
+
+  /** Refuses a wrong value, and returns a right one in its canonical spelling. */
   public String checked(String value, String origin) {
-    if (choices.isEmpty() || value.isBlank()) {
-      return value.isBlank() ? "" : value;
+    if (value.isBlank()) {
+      return "";
+    } else if (form == null) {
+      if (isPath) {
+        toPath(value);
+      }
+      return value;
     }
-    String choice = value.strip().toLowerCase(Locale.ROOT);
-    if (!choices.contains(choice)) {
+    String plain = value.strip().toLowerCase(Locale.ROOT);
+    if (!plain.matches(form.pattern)) {
       throw new IllegalArgumentException(
-          origin + " is \"" + value + "\". Use one of: " + String.join(", ", choices) + ".");
+          origin + " is \"" + value + "\". Use " + form.advice + ".");
     }
-    return choice;
+    return plain;
   }
 
   public Path toPath(String value) {
@@ -97,7 +134,7 @@ public enum Setting {
       }
       value = value == null ? "" : checked(value, origin);
     }
-    return value.isEmpty() || (!choices.isEmpty() && value.equals("auto")) ? null : value;
+    return value.isEmpty() || (form != null && value.equals("auto")) ? null : value;
   }
 
   /** Every setting that has a value. Answers that were found under other values may be stale. */

@@ -3,17 +3,15 @@ package dev.rocmloader.core.internal.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.core.internal.ffi.Binding;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.CType;
 import dev.rocmloader.core.internal.ffi.Cell;
 import dev.rocmloader.core.internal.ffi.CurrentDevice;
-import dev.rocmloader.core.internal.ffi.LibcApi;
-import dev.rocmloader.core.internal.ffi.LinuxApi;
-import dev.rocmloader.core.internal.ffi.NativeFile;
 import dev.rocmloader.core.internal.ffi.NativeProcess;
 import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.host.Threads;
+import dev.rocmloader.core.internal.shim.LibcApi;
+import dev.rocmloader.core.internal.shim.StoredImages;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -37,7 +35,7 @@ final class ChildProcess implements NativeProcess {
   private static final List<String> GREETING = List.of("dlopen", "dlsym", "dlerror");
   private static final int KEPT_OUTPUT = 4000;
 
-  private final List<NativeFile> files = new ArrayList<>();
+  final StoredImages images = new StoredImages(true);
   private final long[] loader = new long[GREETING.size()];
   private final Process child;
   private final Thread drain;
@@ -48,7 +46,8 @@ final class ChildProcess implements NativeProcess {
   ChildProcess(List<String> arguments, Map<String, String> variables) {
     Threads.checkSpare(SPARE_THREADS);
     try {
-      List<String> command = new ArrayList<>(List.of(store(PROGRAM, Host.nativeImage(PROGRAM))));
+      List<String> command =
+          new ArrayList<>(List.of(images.store(PROGRAM, Host.nativeImage(PROGRAM))));
       command.addAll(arguments);
       ProcessBuilder builder = new ProcessBuilder(command);
       builder.environment().putAll(variables);
@@ -171,32 +170,14 @@ final class ChildProcess implements NativeProcess {
   }
 
   @Override
-  public Binding<LinuxApi> linux() {
-    return LinuxApi.BINDER.bind(this);
-  }
-
-  @Override
   public long function(String name) {
     int index = GREETING.indexOf(name);
     return index >= 0 ? loader[index] : call(function("dlsym"), 0, name);
   }
 
-  @Override
-  public synchronized String store(String name, byte[] image) {
-    if (ended) {
-      throw new UnavailableException("The probe has ended.");
-    }
-    NativeFile file = NativeFile.of(name, image, true);
-    files.add(file);
-    return file.path();
-  }
-
-  private synchronized void removeFiles() {
+  private void removeFiles() {
     ended = true;
-    for (NativeFile file : files) {
-      file.close();
-    }
-    files.clear();
+    images.close();
   }
 
   private UnavailableException died(IOException cause) {
@@ -216,10 +197,8 @@ final class ChildProcess implements NativeProcess {
   UnavailableException failure(String what, Exception cause) {
     String said = output.strip();
     return new UnavailableException(
-        "The GPU runtime "
-            + what
-            + " in a child process. Check the driver (dmesg) and the installation."
-            + (said.isEmpty() ? "" : " It printed:\n" + said),
+        "The GPU runtime %s in a child process. Check the driver (dmesg) and the installation.%s"
+            .formatted(what, said.isEmpty() ? "" : " It printed:\n" + said),
         new ChildRuntime.Ended(what, said, cause));
   }
 

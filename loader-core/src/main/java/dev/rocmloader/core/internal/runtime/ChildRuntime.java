@@ -86,7 +86,7 @@ public final class ChildRuntime {
   private NativeRuntime loaded() {
     if (runtime == null) {
       process.greet();
-      Shim shim = new Shim(process);
+      Shim shim = new Shim(process, process.images);
       if (installation != null && installation.platform() != Machine.platform()) {
         runtime = NativeRuntime.start(shim, FirstLoad.forOtherPlatform(installation));
         return runtime;

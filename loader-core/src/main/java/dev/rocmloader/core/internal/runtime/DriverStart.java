@@ -3,6 +3,7 @@ package dev.rocmloader.core.internal.runtime;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.ProcessLimits;
 import dev.rocmloader.core.internal.host.Threads;
+import dev.rocmloader.core.internal.shim.LinuxApi;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
@@ -81,7 +82,10 @@ public final class DriverStart {
     ProcessLimits limits = new ProcessLimits();
     if (!started && limits.limitsSpace()) {
       long bytes = limits.spaceUsed() + ProcessLimits.SPARE_BYTES;
-      if (child.process().linux().functions().mmap(0, bytes, 0, MAP_PRIVATE_ANONYMOUS, -1, 0)
+      if (LinuxApi.BINDER
+              .bind(child.process())
+              .functions()
+              .mmap(0, bytes, 0, MAP_PRIVATE_ANONYMOUS, -1, 0)
           == -1) {
         throw new UnavailableException("The runtime's libraries alone take what is left.");
       }

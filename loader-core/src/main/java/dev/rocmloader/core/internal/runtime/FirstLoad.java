@@ -7,7 +7,6 @@ import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.Cell;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
-import dev.rocmloader.core.internal.ffi.NativeProcess;
 import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.host.Setting;
@@ -52,11 +51,8 @@ final class FirstLoad {
     for (Setting setting : List.of(Setting.PRELOAD, Setting.SIMULATE, Setting.EMULATE)) {
       if (setting.value() != null) {
         throw new UnavailableException(
-            "The setting "
-                + setting.key()
-                + " works only in a namespace, but isolation is local ("
-                + reason
-                + ").");
+            "The setting %s works only in a namespace, but isolation is local (%s)."
+                .formatted(setting.key(), reason));
       }
     }
     if (wanted == null && Host.ISOLATES && shim.process() instanceof LocalProcess) {
@@ -69,7 +65,6 @@ final class FirstLoad {
   }
 
   private static void createNamespace(Shim shim, LoadRecord loaded) {
-    NativeProcess process = shim.process();
     List<String> preloads = LoadRecord.preloads(Setting.PRELOAD.value());
     loaded.setPreloads(preloads);
     List<String> needed = new ArrayList<>();
@@ -88,7 +83,7 @@ final class FirstLoad {
       for (Map.Entry<String, String> entry : driver.environment(Machine.sysroot()).entrySet()) {
         variables.add(entry.getKey() + '=' + entry.getValue());
       }
-      String library = process.store("librocm-loader-simulator.so", driver.library());
+      String library = shim.images.store("librocm-loader-simulator.so", driver.library());
       loaded.setSimulation(simulation, Objects.requireNonNull(simulation.value()), library);
       needed.add(library);
     }
@@ -98,7 +93,7 @@ final class FirstLoad {
         != 0) {
       throw new UnavailableException("The anchor could not be bound to this system's C library.");
     }
-    needed.add(process.store(ANCHOR, anchor));
+    needed.add(shim.images.store(ANCHOR, anchor));
 
     // dlsym's RTLD_NEXT and RTLD_DEFAULT see only the root's dependencies. With the first a tracer
     // finds the real functions, and with the second WSL's bridge finds HSA's. Without a tracer the
@@ -124,7 +119,7 @@ final class FirstLoad {
     byte[] root = new byte[(int) shim.functions().rocm_loader_write_root(null, 0, names)];
     shim.functions().rocm_loader_write_root(root, root.length, names);
     Cell error = new Cell(ShimApi.TEXT);
-    String path = shim.process().store("librocm-loader-root.so", root);
+    String path = shim.images.store("librocm-loader-root.so", root);
     return shim.functions().rocm_loader_create_namespace(path, error) == 0 ? null : error.asText();
   }
 }

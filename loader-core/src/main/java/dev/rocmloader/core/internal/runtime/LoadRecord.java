@@ -76,8 +76,7 @@ public final class LoadRecord {
   }
 
   void setSimulation(Setting simulation, String spec, String library) {
-    // Also under emulate, so that a release without that setting sees that the GPUs are not real.
-    values.put("simulate", spec);
+    values.put("simulate", spec); // Emulated GPUs are simulated ones too.
     values.put(simulation.key(), spec);
     values.put("simulator", library);
   }
@@ -141,13 +140,9 @@ public final class LoadRecord {
     for (Setting setting : Setting.values()) {
       String wanted = setting.valueGiven(fromCode);
       if (wanted != null && !satisfies(setting, wanted)) {
-        return "A process has one GPU runtime. The settings ask for "
-            + setting.key()
-            + '='
-            + wanted
-            + ", but this process already has "
-            + this
-            + ". Use the same settings everywhere, or another process.";
+        return ("A process has one GPU runtime. The settings ask for %s=%s, but this process already"
+                + " has %s. Use the same settings everywhere, or another process.")
+            .formatted(setting.key(), wanted, this);
       }
     }
     return null;

@@ -36,13 +36,22 @@ public final class Machine {
     String emulate = Setting.EMULATE.value();
     if (simulate != null && emulate != null) {
       throw new IllegalArgumentException(
-          "The settings simulate="
-              + simulate
-              + " and emulate="
-              + emulate
-              + " are both given. Keep emulate to run kernels, or simulate to only record them.");
+          ("The settings simulate=%s and emulate=%s are both given. Keep emulate to run kernels,"
+                  + " or simulate to only record them.")
+              .formatted(simulate, emulate));
     }
     return emulate != null ? Setting.EMULATE : simulate != null ? Setting.SIMULATE : null;
+  }
+
+  /** Refuses a wrong list of GPUs, whose form only the simulator and the emulator know. */
+  public static void checkSpec(Setting setting, String spec) {
+    if (!spec.isEmpty() && (setting == Setting.SIMULATE || setting == Setting.EMULATE)) {
+      ClassLoader loader = Machine.class.getClassLoader();
+      ServiceLoader.load(SimulatedDriver.class, loader).forEach(driver -> driver.check(spec));
+      if (setting == Setting.EMULATE) {
+        ServiceLoader.load(KernelRunner.class, loader).forEach(runner -> runner.check(spec));
+      }
+    }
   }
 
   /** The platform that is loaded, or else the one that the settings and drivers ask for. */
@@ -108,11 +117,9 @@ public final class Machine {
     Iterator<T> found = services.iterator();
     if (!found.hasNext()) {
       throw new UnavailableException(
-          "The setting "
-              + setting.key()
-              + " needs the dependency dev.rocmloader:"
-              + artifact
-              + ", which is not on the class path or module path.");
+          ("The setting %s needs the dependency dev.rocmloader:%s, which is not on the class path"
+                  + " or module path.")
+              .formatted(setting.key(), artifact));
     }
     return found.next();
   }

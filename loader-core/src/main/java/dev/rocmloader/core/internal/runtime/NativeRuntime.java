@@ -14,6 +14,7 @@ import dev.rocmloader.core.internal.host.ProcessLimits;
 import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.core.internal.shim.Shim;
+import dev.rocmloader.core.internal.shim.StoredImages;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
@@ -128,7 +129,7 @@ public final class NativeRuntime {
   }
 
   public String ffi() {
-    return LocalProcess.get().ffiName();
+    return LocalProcess.get().ffi.name();
   }
 
   public boolean has(Role role) {
@@ -171,12 +172,9 @@ public final class NativeRuntime {
       // ld.so would bring in a second HIP, which would see no device.
       if (needed.startsWith(hip) && Library.ifLoaded(shim, needed) == null) {
         throw new UnavailableException(
-            file
-                + " is built for "
-                + needed
-                + ", but this process has "
-                + loaded
-                + ". Use a library and an installation of the same ROCm version.");
+            ("%s is built for %s, but this process has %s. Use a library and an installation of"
+                    + " the same ROCm version.")
+                .formatted(file, needed, loaded));
       }
     }
     return Library.open(shim, file);
@@ -204,11 +202,9 @@ public final class NativeRuntime {
       return open(file);
     }
     throw new UnavailableException(
-        "There is no library \""
-            + name
-            + "\" in "
-            + loaded.folder()
-            + " or the system's folders. Install it, or open it by its path.");
+        ("There is no library \"%s\" in %s or the system's folders. Install it, or open it by its"
+                + " path.")
+            .formatted(name, loaded.folder()));
   }
 
   /** On a thread of its own: a load must stay on one OS thread, and LLVM wants a large stack. */
@@ -226,13 +222,12 @@ public final class NativeRuntime {
     }
 
     private static NativeRuntime load(LocalProcess process) {
-      boolean inUse = false;
+      StoredImages images = new StoredImages(false);
       Shim shim = null;
       try {
-        shim = new Shim(process);
-        process.finishLoading(true);
+        shim = new Shim(process, images);
+        images.keep();
         NativeRuntime runtime = start(shim);
-        inUse = true;
         // A copy that only joins needs no emulator of its own.
         String emulate = Setting.EMULATE.value();
         if (emulate != null) {
@@ -240,7 +235,10 @@ public final class NativeRuntime {
         }
         return runtime;
       } finally {
-        process.finishLoading(inUse || (shim != null && LoadRecord.read(shim) != null));
+        if (shim != null && LoadRecord.read(shim) != null) {
+          images.keep();
+        }
+        images.close();
       }
     }
   }

@@ -96,11 +96,8 @@ public final class WorkerDisassembler {
                   shim.rocm_loader_new_disassembler(create, "amdgcn-amd-amdhsa--" + processor));
       if (handle == 0) {
         throw new IllegalArgumentException(
-            "The ROCm in "
-                + runtime.loadRecord().folder()
-                + " cannot disassemble "
-                + processor
-                + ". It does not know that target; a newer ROCm may.");
+            "The ROCm in %s cannot disassemble %s. It does not know that target; a newer ROCm may."
+                .formatted(runtime.loadRecord().folder(), processor));
       }
       // The whole buffer crosses the pipe twice.
       byte[] text = new byte[LONGEST_LINE + TEXT_PER_BYTE * code.length];

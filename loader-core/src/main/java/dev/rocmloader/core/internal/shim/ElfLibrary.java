@@ -1,25 +1,25 @@
 package dev.rocmloader.core.internal.shim;
 
-import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.host.Host;
-import java.io.EOFException;
+import dev.rocmloader.target.BinaryFormatException;
+import dev.rocmloader.target.internal.bytes.ByteRange;
+import dev.rocmloader.target.internal.bytes.FileStorage;
+import dev.rocmloader.target.internal.bytes.Magic;
+import dev.rocmloader.target.internal.elf.Elf;
+import dev.rocmloader.target.internal.elf.Segment;
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Checks a library before ld.so sees it: mapping a truncated file kills the process. */
 final class ElfLibrary {
-  private static final int MAGIC = 0x464c457f;
-  private static final int SEGMENT_HEADER = 56;
-  private static final int PT_LOAD = 1;
-  private static final int PT_DYNAMIC = 2;
-  private static final int PT_GNU_STACK = 0x6474e551;
-  private static final int PF_X = 1;
+  private static final boolean IS_X86 = Host.PROCESSOR.equals("x86_64");
+  private static final int EM_X86_64 = 62;
+  private static final int EM_AARCH64 = 183;
   private static final int DT_NEEDED = 1;
   private static final int DT_STRTAB = 5;
   private static final int DT_RPATH = 15;
@@ -37,40 +37,49 @@ final class ElfLibrary {
    * @throws IOException saying what is wrong with the file
    */
   static LibraryFile check(Path library) throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(library.toFile(), "r")) {
-      if (file.length() >= 4 && read(file, 0, 4).getInt(0) != MAGIC) {
+    FileStorage storage = new FileStorage(library);
+    try {
+      ByteRange file = new ByteRange(storage);
+      if (file.size() >= 4 && Magic.of(file) != Magic.ELF) {
         throw new IOException(library + " is not an ELF library");
-      }
-      ByteBuffer header = read(file, 0, 64);
-      if (header.get(4) != 2
-          || header.getShort(18) != (Host.PROCESSOR.equals("x86_64") ? 62 : 183)) {
+      } else if (!Elf.isSupported(file) || !new Elf(file).isFor(IS_X86 ? EM_X86_64 : EM_AARCH64)) {
         throw new IOException(library + " is not built for " + Host.PROCESSOR);
       }
-      int count = Short.toUnsignedInt(header.getShort(56));
-      ByteBuffer segments = read(file, header.getLong(32), count * (long) SEGMENT_HEADER);
-      ByteBuffer dynamic = ByteBuffer.allocate(0);
-      // On x86-64, ld.so assumes the worst of a file that does not say.
-      boolean executableStack = Host.PROCESSOR.equals("x86_64");
-      for (int at = 0; at < segments.limit(); at += SEGMENT_HEADER) {
-        long offset = segments.getLong(at + 8);
-        long size = segments.getLong(at + 32);
-        boolean whole = size == 0 || (size > 0 && offset >= 0 && size <= file.length() - offset);
-        if (segments.getInt(at) == PT_LOAD && !whole) {
-          throw new EOFException();
-        } else if (segments.getInt(at) == PT_DYNAMIC) {
-          dynamic = read(file, offset, size);
-        } else if (segments.getInt(at) == PT_GNU_STACK) {
-          executableStack = (segments.getInt(at + 4) & PF_X) != 0;
+      return read(library, new Elf(file));
+    } catch (BinaryFormatException e) {
+      throw new IOException(library + " is truncated", e);
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    } finally {
+      storage.close();
+    }
+  }
+
+  private static LibraryFile read(Path library, Elf elf) {
+    List<Segment> segments = elf.segments();
+    ByteBuffer dynamic = ByteBuffer.allocate(0);
+    boolean executableStack = IS_X86; // There, ld.so assumes the worst of a file that does not say.
+    for (Segment segment : segments) {
+      switch (segment.type()) {
+        case Segment.PT_LOAD -> elf.contents(segment);
+        case Segment.PT_DYNAMIC -> dynamic = elf.contents(segment).read("the dynamic section");
+        case Segment.PT_GNU_STACK -> executableStack = (segment.flags() & Segment.PF_X) != 0;
+        default -> {}
+      }
+    }
+    ByteRange strings = elf.file.slice(0, 0, "the names");
+    for (long address : values(dynamic, DT_STRTAB)) {
+      for (Segment segment : segments) {
+        long within = address - segment.address();
+        if (segment.type() == Segment.PT_LOAD && within >= 0 && within < segment.fileSize()) {
+          strings = elf.contents(segment).from(within, "the names");
         }
       }
-      List<String> runPath = texts(file, segments, dynamic, DT_RUNPATH);
-      return new LibraryFile(
-          texts(file, segments, dynamic, DT_NEEDED),
-          folders(library, runPath.isEmpty() ? texts(file, segments, dynamic, DT_RPATH) : runPath),
-          executableStack);
-    } catch (EOFException e) {
-      throw new IOException(library + " is truncated", e);
     }
+    List<String> runPath = texts(strings, dynamic, DT_RUNPATH);
+    runPath = runPath.isEmpty() ? texts(strings, dynamic, DT_RPATH) : runPath;
+    return new LibraryFile(
+        texts(strings, dynamic, DT_NEEDED), folders(library, runPath), executableStack);
   }
 
   /** Relative entries are left out, as they would load from the working folder. */
@@ -88,44 +97,22 @@ final class ElfLibrary {
     return folders;
   }
 
-  /** The strings of the dynamic entries with one tag. */
-  private static List<String> texts(
-      RandomAccessFile file, ByteBuffer segments, ByteBuffer dynamic, int tag) throws IOException {
-    int longest = tag == DT_NEEDED ? LONGEST_NAME : LONGEST_RUN_PATH;
-    long strings = 0;
-    for (int at = 0; at + 16 <= dynamic.limit() && dynamic.getLong(at) != 0; at += 16) {
-      if (dynamic.getLong(at) == DT_STRTAB) {
-        strings = fileOffset(segments, dynamic.getLong(at + 8));
-      }
+  private static List<String> texts(ByteRange strings, ByteBuffer dynamic, int tag) {
+    List<String> texts = new ArrayList<>();
+    for (long at : values(dynamic, tag)) {
+      texts.add(strings.text(at, tag == DT_NEEDED ? LONGEST_NAME : LONGEST_RUN_PATH, "a name"));
     }
-    List<String> names = new ArrayList<>();
+    return texts;
+  }
+
+  /** The dynamic section is pairs of a tag and a value, up to a tag of 0. */
+  private static List<Long> values(ByteBuffer dynamic, int tag) {
+    List<Long> values = new ArrayList<>();
     for (int at = 0; at + 16 <= dynamic.limit() && dynamic.getLong(at) != 0; at += 16) {
       if (dynamic.getLong(at) == tag) {
-        long start = strings + dynamic.getLong(at + 8);
-        names.add(
-            CStrings.text(read(file, start, Math.min(longest, file.length() - start)).array()));
+        values.add(dynamic.getLong(at + Long.BYTES));
       }
     }
-    return names;
-  }
-
-  private static long fileOffset(ByteBuffer segments, long address) throws EOFException {
-    for (int at = 0; at < segments.limit(); at += SEGMENT_HEADER) {
-      long within = address - segments.getLong(at + 16);
-      if (segments.getInt(at) == PT_LOAD && within >= 0 && within < segments.getLong(at + 32)) {
-        return segments.getLong(at + 8) + within;
-      }
-    }
-    throw new EOFException();
-  }
-
-  private static ByteBuffer read(RandomAccessFile file, long offset, long size) throws IOException {
-    if (offset < 0 || offset > file.length() || size < 0 || size > 1 << 22) {
-      throw new EOFException();
-    }
-    byte[] bytes = new byte[(int) size];
-    file.seek(offset);
-    file.readFully(bytes);
-    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    return values;
   }
 }

@@ -29,7 +29,7 @@ public final class Holds {
   /** The hold lasts until the result is run, which the caller must keep reachable till then. */
   @SuppressWarnings("ReachabilityFenceUsage") // The fence only makes the result keep the memory.
   public Runnable hold(ByteBuffer memory) {
-    Object arena = LocalProcess.get().closeableArenaOf(memory);
+    Object arena = LocalProcess.get().ffi.closeableArenaOf(memory);
     if (arena == null) {
       return () -> Reference.reachabilityFence(memory);
     }
@@ -68,7 +68,11 @@ public final class Holds {
     Hold(ByteBuffer memory) {
       returned =
           CompletableFuture.runAsync(
-              () -> LocalProcess.get().callHolding(shim.deliverer(), memory, letter), HOLDERS);
+              () ->
+                  LocalProcess.get()
+                      .ffi
+                      .callHolding(shim.callback("rocm_loader_deliver"), memory, letter),
+              HOLDERS);
       while (calls.rocm_loader_receive(mailbox, 10, new int[1]) == 0) {
         if (returned.isDone()) {
           calls.rocm_loader_discard(letter);

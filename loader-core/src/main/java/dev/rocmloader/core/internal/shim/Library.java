@@ -53,10 +53,9 @@ public final class Library implements Symbols {
         && shim.functions().rocm_loader_keep_stack_guards() != 0
         && shim.process() instanceof LocalProcess) {
       Log.warn(
-          file
-              + " asks for an executable stack, which takes the guard pages from the threads that"
-              + " exist now: a stack overflow in one of them will crash the JVM. "
-              + CLEAR_THE_FLAG);
+          ("%s asks for an executable stack, which takes the guard pages from the threads that"
+                  + " exist now: a stack overflow in one of them will crash the JVM. %s")
+              .formatted(file, CLEAR_THE_FLAG));
     }
     return file.toAbsolutePath().toString();
   }

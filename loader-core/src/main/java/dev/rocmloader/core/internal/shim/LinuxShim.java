@@ -2,7 +2,6 @@ package dev.rocmloader.core.internal.shim;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.LinuxApi;
 import dev.rocmloader.core.internal.ffi.NativeProcess;
 import dev.rocmloader.core.internal.ffi.Symbols;
 import dev.rocmloader.core.internal.host.Host;
@@ -14,12 +13,12 @@ record LinuxShim(NativeProcess process, LinuxApi loader, long handle) implements
   private static final int RTLD_NOLOAD = 4;
   private static final int RTLD_GLOBAL = 0x100;
 
-  static Symbols in(NativeProcess process) {
-    LinuxApi loader = process.linux().functions();
-    return new LinuxShim(process, loader, findOrLoad(process, loader));
+  static Symbols in(NativeProcess process, StoredImages images) {
+    LinuxApi loader = LinuxApi.BINDER.bind(process).functions();
+    return new LinuxShim(process, loader, findOrLoad(images, loader));
   }
 
-  private static long findOrLoad(NativeProcess process, LinuxApi loader) {
+  private static long findOrLoad(StoredImages images, LinuxApi loader) {
     long found = loader.dlopen(FILE, RTLD_NOW | RTLD_NOLOAD);
     if (found != 0) {
       return found;
@@ -29,7 +28,7 @@ record LinuxShim(NativeProcess process, LinuxApi loader, long handle) implements
     if (loader.dlsym(global, Shim.VERSION_FUNCTION) != 0) {
       return global;
     }
-    String path = process.store(FILE, Host.nativeImage(FILE));
+    String path = images.store(FILE, Host.nativeImage(FILE));
     long loaded = loader.dlopen(path, RTLD_NOW);
     if (loaded == 0) {
       // Any call into the loader frees the text of an error, so the failure is repeated last.

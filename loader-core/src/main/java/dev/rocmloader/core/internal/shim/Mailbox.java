@@ -44,7 +44,7 @@ public final class Mailbox {
     outstanding.put(letter, action);
     try {
       startReader();
-      enqueue.accept(shim.deliverer(), letter);
+      enqueue.accept(shim.callback("rocm_loader_deliver"), letter);
     } catch (RuntimeException | Error e) {
       // The letter's few bytes are left alone: a runtime that reports a failure may still call.
       outstanding.remove(letter);

@@ -1,15 +1,14 @@
 package dev.rocmloader.core.internal.shim;
 
-import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.core.internal.ffi.Binder;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.MayBeMissing;
+import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.Pointer;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shim's functions; shim.h says what each does. The optional ones are those that Windows or an
- * older shim lacks.
+ * The shim's functions; shim.h says what each does. Those that may be missing are for Linux only.
  */
 public interface ShimApi {
   Binder<ShimApi> BINDER = Binder.of(MethodHandles.lookup(), ShimApi.class);
@@ -21,22 +20,24 @@ public interface ShimApi {
 
   int rocm_loader_store_record(byte[] record, long size);
 
-  int rocm_loader_bind_anchor(byte[] image, long size, byte[] variables)
-      throws UnavailableException;
+  @MayBeMissing
+  int rocm_loader_bind_anchor(byte[] image, long size, byte[] variables);
 
-  long rocm_loader_write_root(byte @Nullable [] image, long capacity, byte[] needed)
-      throws UnavailableException;
+  @MayBeMissing
+  long rocm_loader_write_root(byte @Nullable [] image, long capacity, byte[] needed);
 
   int rocm_loader_has_namespaces();
 
-  int rocm_loader_create_namespace(String root, Cell error) throws UnavailableException;
+  @MayBeMissing
+  int rocm_loader_create_namespace(String root, Cell error);
 
   @Pointer
   long rocm_loader_open(String name, boolean onlyIfLoaded, Cell error);
 
   int rocm_loader_path(@Pointer long library, Cell path);
 
-  int rocm_loader_keep_stack_guards() throws UnavailableException;
+  @MayBeMissing
+  int rocm_loader_keep_stack_guards();
 
   int rocm_loader_find_runtime(String prefix, boolean askOwners, long[] library);
 
@@ -62,8 +63,10 @@ public interface ShimApi {
 
   void rocm_loader_discard(@Pointer long mailboxOrLetter);
 
-  long rocm_loader_new_disassembler(@Pointer long create, String isa) throws UnavailableException;
+  @MayBeMissing
+  long rocm_loader_new_disassembler(@Pointer long create, String isa);
 
+  @MayBeMissing
   long rocm_loader_disassemble(
       @Pointer long disassemble,
       long disassembler,
@@ -71,11 +74,11 @@ public interface ShimApi {
       long size,
       int extent,
       byte[] lines,
-      long capacity)
-      throws UnavailableException;
+      long capacity);
 
+  @MayBeMissing
   @Pointer
-  long rocm_loader_watch_hips_queues() throws UnavailableException;
+  long rocm_loader_watch_hips_queues();
 
   // These are callbacks, whose addresses go to native code.
 
@@ -83,10 +86,12 @@ public interface ShimApi {
 
   int rocm_loader_collect(long handle, long[] list);
 
-  void rocm_loader_keep_text(String printed, byte[] text) throws UnavailableException;
+  @MayBeMissing
+  void rocm_loader_keep_text(String printed, byte[] text);
 
-  void rocm_loader_note_queue_error(int status, @Pointer long queue, int[] error)
-      throws UnavailableException;
+  @MayBeMissing
+  void rocm_loader_note_queue_error(int status, @Pointer long queue, int[] error);
 
-  int rocm_loader_note_gpu_event(long[] event, long[] copy) throws UnavailableException;
+  @MayBeMissing
+  int rocm_loader_note_gpu_event(long[] event, long[] copy);
 }

@@ -1,7 +1,7 @@
 package dev.rocmloader.core.internal.shim;
 
-import dev.rocmloader.core.internal.ffi.Binder;
-import dev.rocmloader.core.internal.ffi.Pointer;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.Pointer;
 import java.lang.invoke.MethodHandles;
 
 /** The loader's functions in kernel32.dll. The byte arrays are text in UTF-16. */

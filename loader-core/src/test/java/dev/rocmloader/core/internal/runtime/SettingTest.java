@@ -31,8 +31,8 @@ class SettingTest {
 
   @Test
   void aLaterConfigurationKeepsWhatItDoesNotSet() {
-    Rocm.configure().simulate("gfx942").apply();
-    Rocm.configure().path(Path.of("rocm")).apply();
+    Rocm.configure().set("simulate", "gfx942").apply();
+    Rocm.configure().set("path", "rocm").apply();
     assertThat(Setting.SIMULATE.value()).isEqualTo("gfx942");
     assertThat(Setting.PATH.path()).isEqualTo(Path.of("rocm").toAbsolutePath());
   }
@@ -79,5 +79,26 @@ class SettingTest {
   void preloadsAreSeparatedByColonsOrCommas() {
     assertThat(LoadRecord.preloads("/a b.so: /c.so,,/d.so:"))
         .containsExactly("/a b.so", "/c.so", "/d.so");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "pool|banana",
+        "pool|-1",
+        "probe|0",
+        "probe|1.5",
+        "watchdog|0.0",
+        "watchdog|1m",
+        "checks|race",
+        "checks|,races",
+        "checks|racesbounds",
+        "checks|races,"
+      })
+  void aWrongValueOfAnyFormFailsAtOnce(String name, String value) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Rocm.configure().set(name, value))
+        .withMessageContainingAll(name, value, "Use ");
   }
 }

@@ -1,6 +1,6 @@
 package dev.rocmloader.emulator.internal.decode;
 
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import java.util.List;
 
 /** Turns machine code into text. */
@@ -12,5 +12,5 @@ public interface Disassembler {
    * Gives the instructions at the start of the code, as far as they are sure to follow each other.
    * There are none if its first bytes are no instruction.
    */
-  List<Line> disassemble(Chip chip, byte[] code);
+  List<Line> disassemble(EmulatedChip chip, byte[] code);
 }

@@ -1,7 +1,7 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;
 import dev.rocmloader.emulator.internal.decode.Disassembler.Line;
 import dev.rocmloader.emulator.internal.instructions.InstructionSet;
@@ -24,7 +24,7 @@ public final class Decoder {
   private static final int MOST_KEPT = 200_000;
   private static final int MOST_PAGES = 1024;
 
-  private final Chip chip;
+  private final EmulatedChip chip;
   private final Disassembler disassembler;
   private final Map<Encoding, Line> lines = new ConcurrentHashMap<>();
   private final Map<Encoding, Decoded> decoded = new ConcurrentHashMap<>();
@@ -57,12 +57,12 @@ public final class Decoder {
     }
   }
 
-  public Decoder(Chip chip, Disassembler disassembler) {
+  public Decoder(EmulatedChip chip, Disassembler disassembler) {
     this.chip = chip;
     this.disassembler = disassembler;
   }
 
-  Chip chip() {
+  EmulatedChip chip() {
     return chip;
   }
 

@@ -1,7 +1,7 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -54,9 +54,9 @@ final class KernelDescriptor {
   /** The first vector registers of each thread in the last block, which the next likely shares. */
   private int[][] threadIds = {};
 
-  private Extent lastSize = new Extent(0, 0, 0);
+  private Size3 lastSize = new Size3(0, 0, 0);
 
-  KernelDescriptor(Packet packet, Chip chip, GlobalMemory memory) {
+  KernelDescriptor(Packet packet, EmulatedChip chip, GlobalMemory memory) {
     generation = chip.generation();
     long at = packet.descriptor();
     int properties = memory.readInt(at + PROPERTIES);
@@ -88,19 +88,14 @@ final class KernelDescriptor {
   }
 
   /** All the waves of a block have to be on one multiprocessor at once. */
-  private void checkRegisters(int firstResources, Chip chip, long threads) {
+  private void checkRegisters(int firstResources, EmulatedChip chip, long threads) {
     int registers = ((firstResources & 0x3f) + 1) * (generation.isCdna() || waveSize == 32 ? 8 : 4);
     int simds = generation.isCdna() || Wave.has(firstResources, PAIRS_COMPUTE_UNITS) ? 4 : 2;
     int most = chip.wavesPerSimd(registers, waveSize) * simds * waveSize;
     if (threads > most) {
       throw new KernelFault(
-          "has blocks of "
-              + threads
-              + " threads, but with "
-              + registers
-              + " vector registers each only "
-              + most
-              + " fit");
+          "has blocks of %s threads, but with %s vector registers each only %s fit"
+              .formatted(threads, registers, most));
     }
   }
 
@@ -123,7 +118,7 @@ final class KernelDescriptor {
   }
 
   /** Sets the first state of a wave, which has this index in a block of that position and size. */
-  void start(Wave wave, int index, Extent block, Extent size) {
+  void start(Wave wave, int index, Size3 block, Size3 size) {
     wave.pc = entry;
     wave.mode = mode;
     System.arraycopy(userScalars, 0, wave.scalars, 0, userCount);

@@ -3,7 +3,7 @@ package dev.rocmloader.emulator.internal.dispatch;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.checks.Rules;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.memory.Allocations;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Temporaries;
@@ -41,7 +41,7 @@ public final class KernelRun {
   private static final int MOST_THREADS_IN_A_BLOCK = 1024;
 
   private final Packet packet;
-  private final Chip chip;
+  private final EmulatedChip chip;
   private final Allocations allocations;
   private final Rules rules;
   private final LongSupplier threadTime;
@@ -101,7 +101,7 @@ public final class KernelRun {
     try {
       KernelDescriptor kernel = new KernelDescriptor(packet, chip, memory);
       entry = kernel.entry;
-      new Worker(kernel, memory).run();
+      new BlockRunner(kernel, memory).run();
     } catch (RuntimeException | Error e) {
       note(Incident.outsideBlocks(e));
     } finally {
@@ -125,7 +125,7 @@ public final class KernelRun {
   }
 
   /** One thread's workgroups, which exist only while they run. */
-  private final class Worker {
+  private final class BlockRunner {
     private final KernelDescriptor kernel;
     private final GlobalMemory memory;
     private final Temporaries temporaries = new Temporaries();
@@ -134,7 +134,7 @@ public final class KernelRun {
     private long heldSince = System.nanoTime();
     private long clock = threadTime.getAsLong();
 
-    Worker(KernelDescriptor kernel, GlobalMemory memory) {
+    BlockRunner(KernelDescriptor kernel, GlobalMemory memory) {
       this.kernel = kernel;
       this.memory = memory;
     }

@@ -10,8 +10,8 @@ package dev.rocmloader.emulator.internal.dispatch;
  */
 public record Packet(
     String kernel,
-    Extent threads,
-    Extent block,
+    Size3 threads,
+    Size3 block,
     int scratchSize,
     int ldsSize,
     long descriptor,
@@ -21,16 +21,16 @@ public record Packet(
     long id) {
 
   /** The size of the grid in blocks. */
-  Extent blocks() {
-    return new Extent(
+  Size3 blocks() {
+    return new Size3(
         (threads.x() + block.x() - 1) / block.x(),
         (threads.y() + block.y() - 1) / block.y(),
         (threads.z() + block.z() - 1) / block.z());
   }
 
   /** The size of a block, which is smaller at the grid's far edges. */
-  Extent sizeOf(Extent position) {
-    return new Extent(
+  Size3 sizeOf(Size3 position) {
+    return new Size3(
         Math.min(block.x(), threads.x() - position.x() * block.x()),
         Math.min(block.y(), threads.y() - position.y() * block.y()),
         Math.min(block.z(), threads.z() - position.z() * block.z()));

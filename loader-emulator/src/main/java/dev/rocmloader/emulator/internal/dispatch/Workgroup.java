@@ -30,8 +30,8 @@ final class Workgroup {
   /** When it started, on the clock of its thread. */
   long began;
 
-  private final Extent position;
-  private final Extent size;
+  private final Size3 position;
+  private final Size3 size;
   private final Wave[] waves;
   private final @Nullable LdsChecks checks;
   private final @Nullable BarrierWatch barriers;

@@ -5,7 +5,7 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.runtime.WorkerDisassembler;
 import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Extent;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ final class ComgrDisassembler implements Disassembler {
   private final WorkerDisassembler worker = new WorkerDisassembler();
 
   @Override
-  public List<Line> disassemble(Chip chip, byte[] code) {
+  public List<Line> disassemble(EmulatedChip chip, byte[] code) {
     // After a crash, the bad bytes may be behind good ones that do not lead there.
     for (int size = code.length; size > LONGEST; size = size / 2 & -Integer.BYTES) {
       List<Line> lines = lines(chip, Arrays.copyOf(code, size), Extent.STRAIGHT_RUN);
@@ -33,7 +33,7 @@ final class ComgrDisassembler implements Disassembler {
   }
 
   /** The lines that lie wholly in the code, or null after a crash. */
-  private @Nullable List<Line> lines(Chip chip, byte[] code, Extent extent) {
+  private @Nullable List<Line> lines(EmulatedChip chip, byte[] code, Extent extent) {
     // It also crashes on an instruction whose constant is cut off.
     byte[] padded = Arrays.copyOf(code, code.length + LONGEST);
     try {

@@ -75,7 +75,8 @@ final class ComgrSymbolizer implements SourceLines {
     comgr.amd_comgr_create_data(SymbolizerApi.AMD_COMGR_DATA_KIND_EXECUTABLE, data);
     try {
       comgr.amd_comgr_set_data(data[0], file.length, file);
-      comgr.amd_comgr_create_symbolizer_info(data[0], worker.shim().textCallback(), symbolizer);
+      comgr.amd_comgr_create_symbolizer_info(
+          data[0], worker.shim().callback("rocm_loader_keep_text"), symbolizer);
       try {
         comgr.amd_comgr_symbolize(symbolizer[0], offset, true, text);
       } finally {

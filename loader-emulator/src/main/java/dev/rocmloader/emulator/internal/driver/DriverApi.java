@@ -1,8 +1,8 @@
 package dev.rocmloader.emulator.internal.driver;
 
-import dev.rocmloader.core.internal.ffi.Binder;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.Pointer;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.rocmloader.emulator.internal.driver;
 
 import dev.rocmloader.core.internal.runtime.KernelRunner;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.simulator.internal.MachineSpec;
 import java.util.List;
 import java.util.Objects;
@@ -23,9 +23,10 @@ public final class Emulator implements KernelRunner {
     new KernelQueues(DriverApi.of(runtime), chips(spec)).start();
   }
 
-  private static List<Chip> chips(String spec) {
-    return MachineSpec.chips(spec, Chip.ALL.stream().map(Chip::name).toList()).stream()
-        .map(name -> Objects.requireNonNull(Chip.named(name)))
+  private static List<EmulatedChip> chips(String spec) {
+    return MachineSpec.chips(spec, EmulatedChip.ALL.stream().map(EmulatedChip::name).toList())
+        .stream()
+        .map(name -> Objects.requireNonNull(EmulatedChip.named(name)))
         .toList();
   }
 }

@@ -4,16 +4,15 @@ import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.Cell;
 import dev.rocmloader.core.internal.host.Log;
-import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.emulator.internal.checks.Check;
 import dev.rocmloader.emulator.internal.checks.Rules;
-import dev.rocmloader.emulator.internal.chips.Chip;
+import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;
 import dev.rocmloader.emulator.internal.dispatch.Decoder;
-import dev.rocmloader.emulator.internal.dispatch.Extent;
 import dev.rocmloader.emulator.internal.dispatch.KernelRun;
 import dev.rocmloader.emulator.internal.dispatch.Packet;
+import dev.rocmloader.emulator.internal.dispatch.Size3;
 import dev.rocmloader.emulator.internal.dispatch.SourceLines;
 import dev.rocmloader.emulator.internal.memory.Allocations;
 import java.nio.ByteBuffer;
@@ -54,7 +53,7 @@ final class KernelQueues {
   private final Executor threads = Threads.cached("rocm-emulator");
 
   /** Takes the chip of each simulated GPU. */
-  KernelQueues(DriverApi driver, List<Chip> chips) {
+  KernelQueues(DriverApi driver, List<EmulatedChip> chips) {
     this.driver = driver;
     lines = new ComgrSymbolizer(driver);
     Disassembler disassembler = new ComgrDisassembler();
@@ -122,18 +121,18 @@ final class KernelQueues {
 
   /** The settings are read for each kernel, so that one test can change them. */
   static Rules rules() {
-    return Rules.of(Setting.CHECKS.value(), Setting.WATCHDOG.value());
+    return Rules.fromSettings();
   }
 
   private static Packet packet(Cell job) {
     ByteBuffer fields = job.buffer();
     return new Packet(
         CStrings.text(job.array(), NAME, NAME_SIZE),
-        new Extent(
+        new Size3(
             unsigned(fields, THREADS),
             unsigned(fields, THREADS + 4),
             unsigned(fields, THREADS + 8)),
-        new Extent(fields.getChar(BLOCK), fields.getChar(BLOCK + 2), fields.getChar(BLOCK + 4)),
+        new Size3(fields.getChar(BLOCK), fields.getChar(BLOCK + 2), fields.getChar(BLOCK + 4)),
         fields.getInt(SCRATCH_SIZE),
         fields.getInt(LDS_SIZE),
         fields.getLong(DESCRIPTOR),

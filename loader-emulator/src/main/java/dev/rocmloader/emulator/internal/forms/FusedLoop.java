@@ -2,9 +2,9 @@ package dev.rocmloader.emulator.internal.forms;
 
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Reading;
+import dev.rocmloader.emulator.internal.operands.Result;
+import dev.rocmloader.emulator.internal.operands.Result.Place;
 import dev.rocmloader.emulator.internal.operands.Source;
-import dev.rocmloader.emulator.internal.operands.Target;
-import dev.rocmloader.emulator.internal.operands.Target.Place;
 import dev.rocmloader.emulator.internal.operands.Writing;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.lang.constant.ConstantDescs;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * inlines the function and the conversions, and drops every branch that the shape does not take.
  */
 final class FusedLoop extends LaneLoop {
-  private static final Shape SHAPE = shape();
+  private static final FormShape SHAPE = shape();
   private static final int MODE = SHAPE.mode();
   private static final Pure FUNCTION = SHAPE.function();
   private static final @Nullable Pure FLAG = SHAPE.flag();
@@ -37,10 +37,10 @@ final class FusedLoop extends LaneLoop {
     super(MODE);
   }
 
-  private static Shape shape() {
+  private static FormShape shape() {
     try {
       return MethodHandles.classData(
-          MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, Shape.class);
+          MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, FormShape.class);
     } catch (IllegalAccessException e) {
       throw new AssertionError(e);
     }
@@ -51,7 +51,7 @@ final class FusedLoop extends LaneLoop {
   }
 
   @Override
-  void run(Wave wave, Source[] sources, Target target, Target flags, long lanes) {
+  void run(Wave wave, Source[] sources, Result target, Result flags, long lanes) {
     int[] none = Wave.NO_LANES;
     int[] aLow = A_WORDS > 0 ? sources[0].word(wave, 0) : none;
     int[] bLow = B_WORDS > 0 ? sources[1].word(wave, 0) : none;

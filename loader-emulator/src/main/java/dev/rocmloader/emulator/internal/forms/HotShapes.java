@@ -17,7 +17,7 @@ final class HotShapes {
   static final int LANES = Integer.getInteger("dev.rocmloader.emulator.fuseAfter", 500_000);
 
   private static final int MOST_KEPT = 10_000;
-  private static final Map<Shape, Tally> TALLIES = new ConcurrentHashMap<>();
+  private static final Map<FormShape, Tally> TALLIES = new ConcurrentHashMap<>();
 
   /** Null under a class loader that keeps no class files, where kernels are only slower. */
   private static final byte @Nullable [] PATTERN = pattern();
@@ -30,7 +30,7 @@ final class HotShapes {
   private HotShapes() {}
 
   /** Adds to a shape's count, and gives its loop once it is hot. */
-  static @Nullable LaneLoop count(Shape shape, int lanes) {
+  static @Nullable LaneLoop count(FormShape shape, int lanes) {
     if (TALLIES.size() > MOST_KEPT) {
       TALLIES.clear();
     }
@@ -44,7 +44,7 @@ final class HotShapes {
     }
   }
 
-  private static LaneLoop load(byte[] pattern, Shape shape) {
+  private static LaneLoop load(byte[] pattern, FormShape shape) {
     try {
       return MethodHandles.lookup()
           .defineHiddenClassWithClassData(pattern, shape, true)

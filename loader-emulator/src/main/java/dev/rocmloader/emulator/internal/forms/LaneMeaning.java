@@ -10,10 +10,10 @@ import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.operands.Dpp;
 import dev.rocmloader.emulator.internal.operands.Field;
+import dev.rocmloader.emulator.internal.operands.Result;
+import dev.rocmloader.emulator.internal.operands.Result.Rest;
 import dev.rocmloader.emulator.internal.operands.Source;
 import dev.rocmloader.emulator.internal.operands.Subnormals;
-import dev.rocmloader.emulator.internal.operands.Target;
-import dev.rocmloader.emulator.internal.operands.Target.Rest;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -45,7 +45,7 @@ public final class LaneMeaning implements Meaning {
     this.function = remembering(function);
   }
 
-  /** Operations have the same {@link Shape} only if their functions are the same object. */
+  /** Operations have the same {@link FormShape} only if their functions are the same object. */
   private static Function<Type, LaneFunction> remembering(Function<Type, LaneFunction> function) {
     Map<Type, LaneFunction> known = new ConcurrentHashMap<>();
     return type -> known.computeIfAbsent(type, function);
@@ -135,7 +135,7 @@ public final class LaneMeaning implements Meaning {
       }
     }
     boolean printedHigh = ofSources >= 0 && ofSources < printed.length && printed[ofSources] != 0;
-    Target target = target(result, resultType, syntax.flag("clamp"));
+    Result target = target(result, resultType, syntax.flag("clamp"));
     place(
         syntax,
         target,
@@ -146,7 +146,7 @@ public final class LaneMeaning implements Meaning {
     }
     LaneOperation operation = operation(name, target, sources);
     if (flag != null) {
-      operation.alsoWrite(flag.apply(OperandTypes.last(name)), new Target(syntax.operand(1), MASK));
+      operation.alsoWrite(flag.apply(OperandTypes.last(name)), new Result(syntax.operand(1), MASK));
     }
     Dpp dpp = Dpp.take(syntax);
     if (dpp != null) {
@@ -182,7 +182,7 @@ public final class LaneMeaning implements Meaning {
       }
     }
     Operand result = syntax.operand(0);
-    Target target = target(high && type == F32 ? result.upperWord() : result, type, clamp);
+    Result target = target(high && type == F32 ? result.upperWord() : result, type, clamp);
     if (type != F32) {
       target.select(high ? Field.HIGH : Field.LOW, Rest.KEPT);
     }
@@ -202,8 +202,8 @@ public final class LaneMeaning implements Meaning {
     return readsBits && type.isFloat() ? type.raw() : type;
   }
 
-  private Target target(Operand operand, Type type, boolean clamp) {
-    Target target = new Target(operand, type);
+  private Result target(Operand operand, Type type, boolean clamp) {
+    Result target = new Result(operand, type);
     target.treat(outputs);
     if (clamp || saturates) {
       target.clamp();
@@ -211,7 +211,7 @@ public final class LaneMeaning implements Meaning {
     return target;
   }
 
-  private LaneOperation operation(String name, Target target, Source[] sources) {
+  private LaneOperation operation(String name, Result target, Source[] sources) {
     Type last = OperandTypes.last(name);
     LaneOperation operation = new LaneOperation(function.apply(last), target, sources);
     Type result = types.result(name);
@@ -238,7 +238,7 @@ public final class LaneMeaning implements Meaning {
     return vop3 && Wave.has(syntax.word(), 11 + position);
   }
 
-  private static void place(Syntax syntax, Target target, Type type, boolean high) {
+  private static void place(Syntax syntax, Result target, Type type, boolean high) {
     String selector = syntax.take("dst_sel");
     if (selector != null) {
       Rest rest =

@@ -4,9 +4,9 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Dpp;
 import dev.rocmloader.emulator.internal.operands.Reading;
+import dev.rocmloader.emulator.internal.operands.Result;
+import dev.rocmloader.emulator.internal.operands.Result.Place;
 import dev.rocmloader.emulator.internal.operands.Source;
-import dev.rocmloader.emulator.internal.operands.Target;
-import dev.rocmloader.emulator.internal.operands.Target.Place;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -24,10 +24,10 @@ public final class LaneOperation implements Instruction {
 
   private final LaneFunction function;
   private final Source[] sources;
-  private final Target target;
+  private final Result target;
   private @Nullable Dpp dpp;
   private @Nullable LaneFunction flag;
-  private Target flagTarget;
+  private Result flagTarget;
 
   /** The bits of the MODE register that must say "round to nearest". */
   private int nearestOnly;
@@ -36,7 +36,7 @@ public final class LaneOperation implements Instruction {
   private int uncounted;
   private @Nullable LaneLoop fused;
 
-  public LaneOperation(LaneFunction function, Target target, Source... sources) {
+  public LaneOperation(LaneFunction function, Result target, Source... sources) {
     this.function = function;
     this.target = target;
     this.sources = sources;
@@ -84,7 +84,7 @@ public final class LaneOperation implements Instruction {
   }
 
   /** Adds a second result, of one bit a lane. */
-  void alsoWrite(LaneFunction bit, Target mask) {
+  void alsoWrite(LaneFunction bit, Result mask) {
     flag = bit;
     flagTarget = mask;
   }
@@ -134,8 +134,8 @@ public final class LaneOperation implements Instruction {
     for (Source source : sources) {
       readings.add(source.reading(mode));
     }
-    Shape shape =
-        new Shape(pure, (Pure) flag, readings, target.writing(mode), target.place(), mode);
+    FormShape shape =
+        new FormShape(pure, (Pure) flag, readings, target.writing(mode), target.place(), mode);
     LaneLoop loop = HotShapes.count(shape, lanes);
     if (loop != null) {
       fused = loop;

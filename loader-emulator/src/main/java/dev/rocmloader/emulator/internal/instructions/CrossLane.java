@@ -6,9 +6,9 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction;
 import dev.rocmloader.emulator.internal.forms.Table;
+import dev.rocmloader.emulator.internal.operands.Result;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Source;
-import dev.rocmloader.emulator.internal.operands.Target;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
@@ -181,6 +181,6 @@ final class CrossLane {
   }
 
   private static void store(Wave wave, int register, long[] values, long lanes) {
-    Target.store(wave.vector(register), values, 0, lanes);
+    Result.store(wave.vector(register), values, 0, lanes);
   }
 }

@@ -12,7 +12,7 @@ import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Table;
-import dev.rocmloader.emulator.internal.memory.Access;
+import dev.rocmloader.emulator.internal.memory.Operation;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
@@ -42,10 +42,10 @@ final class LoadsAndStores {
 
     t.define(
         "ds_{read2,read2st64,load_2addr,load_2addr_stride64}_{b32,b64}",
-        syntax -> twice(syntax, Access.READ));
+        syntax -> twice(syntax, Operation.READ));
     t.define(
         "ds_{write2,write2st64,store_2addr,store_2addr_stride64}_{b32,b64}",
-        syntax -> twice(syntax, Access.WRITE));
+        syntax -> twice(syntax, Operation.WRITE));
   }
 
   private static String loads(String what) {
@@ -172,13 +172,13 @@ final class LoadsAndStores {
   }
 
   /** Two places in LDS, whose offsets count elements, or 64 of them. */
-  private static Instruction twice(Syntax syntax, Access access) {
+  private static Instruction twice(Syntax syntax, Operation access) {
     int count = Type.in(syntax.name()).get(0).bits / 32;
     int size = 4 * count;
     int stride = size * (syntax.name().matches(".*(st|stride)64.*") ? 64 : 1);
     int firstOffset = stride * syntax.number("offset0", 0);
     int secondOffset = stride * syntax.number("offset1", 0);
-    if (access == Access.READ) {
+    if (access == Operation.READ) {
       Addressing from = Addressing.take(syntax, 1, 0);
       int target = syntax.vector(0);
       return wave -> {

@@ -13,10 +13,10 @@ import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Field;
+import dev.rocmloader.emulator.internal.operands.Result;
+import dev.rocmloader.emulator.internal.operands.Result.Rest;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Source;
-import dev.rocmloader.emulator.internal.operands.Target;
-import dev.rocmloader.emulator.internal.operands.Target.Rest;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -66,7 +66,7 @@ final class Moves {
   }
 
   private static LaneOperation copy(Operand to, Operand from, Type type) {
-    Target target = new Target(to, type);
+    Result target = new Result(to, type);
     if (type == U16) {
       target.select(to.high() ? Field.HIGH : Field.LOW, Rest.KEPT);
     }

@@ -8,9 +8,9 @@ import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Field;
+import dev.rocmloader.emulator.internal.operands.Result;
+import dev.rocmloader.emulator.internal.operands.Result.Rest;
 import dev.rocmloader.emulator.internal.operands.Source;
-import dev.rocmloader.emulator.internal.operands.Target;
-import dev.rocmloader.emulator.internal.operands.Target.Rest;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -46,7 +46,7 @@ final class PackedMath {
         sources[i].select(Field.HIGH);
       }
     }
-    Target target = new Target(syntax.operand(0), result);
+    Result target = new Result(syntax.operand(0), result);
     target.select(part, Rest.KEPT);
     if (syntax.flag("clamp")) {
       target.clamp();

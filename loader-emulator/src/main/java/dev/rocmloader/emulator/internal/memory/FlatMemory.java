@@ -9,12 +9,12 @@ public final class FlatMemory implements AddressSpace {
 
   private final GlobalMemory global;
   private final Lds lds;
-  private final Scratch scratch;
+  private final ScratchMemory scratch;
   private long inLds;
   private long inScratch;
   private long inGlobal;
 
-  public FlatMemory(GlobalMemory global, Lds lds, Scratch scratch) {
+  public FlatMemory(GlobalMemory global, Lds lds, ScratchMemory scratch) {
     this.global = global;
     this.lds = lds;
     this.scratch = scratch;

@@ -25,7 +25,7 @@ public final class GlobalMemory implements AddressSpace {
   }
 
   /** Checks an access, and gives its index in {@link #bytes}. Both hold until the next call. */
-  public int locate(int lane, long address, int size, Access access) {
+  public int locate(int lane, long address, int size, Operation access) {
     return (int) (address - require(lane, address, size, access).start);
   }
 
@@ -36,7 +36,7 @@ public final class GlobalMemory implements AddressSpace {
 
   /** For the kernel's descriptor and preloaded arguments. */
   public int readInt(long address) {
-    int index = locate(NO_LANE, address, Integer.BYTES, Access.READ);
+    int index = locate(NO_LANE, address, Integer.BYTES, Operation.READ);
     return bytes().getInt(index);
   }
 
@@ -104,12 +104,13 @@ public final class GlobalMemory implements AddressSpace {
         sound[lane] = window.room(addresses[lane], size);
         partial |= 1L << lane;
       } else {
-        throw outside(scalar ? NO_LANE : lane, addresses[lane], size, Access.READ);
+        throw outside(scalar ? NO_LANE : lane, addresses[lane], size, Operation.READ);
       }
     }
     if (partial != 0) {
       long[] kept = addresses.clone();
-      Doubt doubt = new Doubt(scalar ? 0 : partial, lane -> where(kept[lane], size, Access.READ));
+      Doubt doubt =
+          new Doubt(scalar ? 0 : partial, lane -> where(kept[lane], size, Operation.READ));
       if (followed == null) {
         throw doubt;
       }
@@ -150,7 +151,8 @@ public final class GlobalMemory implements AddressSpace {
     }
     for (long left = lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
-      require(lane, addresses[lane], size, Access.WRITE).store(addresses, 1L << lane, size, words);
+      require(lane, addresses[lane], size, Operation.WRITE)
+          .store(addresses, 1L << lane, size, words);
     }
   }
 
@@ -181,17 +183,17 @@ public final class GlobalMemory implements AddressSpace {
 
   private long update(int lane, long address, int size, int room, Change change) {
     boolean cut = size == Integer.BYTES && room > 0 && room < size;
-    Window window = require(lane, address, cut ? room : size, Access.UPDATE);
+    Window window = require(lane, address, cut ? room : size, Operation.UPDATE);
     if ((address & (size - 1)) != 0) {
       throw new KernelFault(
-          at(address, size, Access.UPDATE) + "which is not a multiple of " + size, lane);
+          at(address, size, Operation.UPDATE) + "which is not a multiple of " + size, lane);
     }
     if (!cut) {
       return window.update(address, lane, size, change);
     }
     long old = window.updateStart(address, lane, change);
     if (old < 0) {
-      throw outside(lane, address, size, Access.UPDATE);
+      throw outside(lane, address, size, Operation.UPDATE);
     }
     return old;
   }
@@ -210,12 +212,12 @@ public final class GlobalMemory implements AddressSpace {
     return find(addresses[Long.numberOfTrailingZeros(lanes)], size).hasAll(addresses, lanes, size);
   }
 
-  private Window require(int lane, long address, int size, Access access) {
+  private Window require(int lane, long address, int size, Operation access) {
     Window window = find(address, size);
     if (!window.has(address, size)) {
       throw outside(lane, address, size, access);
     }
-    if (!window.writable && (access == Access.WRITE || access == Access.UPDATE)) {
+    if (!window.writable && (access == Operation.WRITE || access == Operation.UPDATE)) {
       throw new KernelFault(where(address, size, access) + ", which is read-only", lane);
     }
     return window;
@@ -246,15 +248,15 @@ public final class GlobalMemory implements AddressSpace {
     return window;
   }
 
-  private KernelFault outside(int lane, long address, int size, Access access) {
+  private KernelFault outside(int lane, long address, int size, Operation access) {
     return new KernelFault(where(address, size, access), lane);
   }
 
-  private String where(long address, int size, Access access) {
+  private String where(long address, int size, Operation access) {
     return at(address, size, access) + allocations.describe(address, size);
   }
 
-  private static String at(long address, int size, Access access) {
+  private static String at(long address, int size, Operation access) {
     return access.describe(size) + " at 0x" + Long.toHexString(address) + ", ";
   }
 }

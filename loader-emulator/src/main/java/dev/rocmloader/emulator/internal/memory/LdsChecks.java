@@ -103,7 +103,7 @@ public final class LdsChecks {
       }
     }
     if (garbage != 0) {
-      raise(addresses, offset, garbage, size, Access.READ);
+      raise(addresses, offset, garbage, size, Operation.READ);
     }
     return odd;
   }
@@ -169,12 +169,12 @@ public final class LdsChecks {
   void writeByte(int lane, int at, int size, int index, boolean changes) {
     if (!isInside(at + index)) {
       if (isStray(at + index)) {
-        throw new KernelFault(describe(at, size, Access.WRITE), lane);
+        throw new KernelFault(describe(at, size, Operation.WRITE), lane);
       }
     } else if (!history.visitByte(at + index, WRITE)) {
       if (changes) {
         throw new KernelFault(
-            describe(at, size, Access.WRITE) + race(history.stateOf(at + index)), lane);
+            describe(at, size, Operation.WRITE) + race(history.stateOf(at + index)), lane);
       }
       history.rewrite(at + index);
     }
@@ -189,7 +189,7 @@ public final class LdsChecks {
           isWritten((int) addresses[Long.numberOfTrailingZeros(left)], size) ? 0 : left & -left;
     }
     if (garbage != 0) {
-      raise(addresses, 0, garbage, size, Access.UPDATE);
+      raise(addresses, 0, garbage, size, Operation.UPDATE);
     }
   }
 
@@ -197,11 +197,11 @@ public final class LdsChecks {
   void update(int lane, int at, int size, Change change, long changedBits) {
     int inside = isInside(at) ? Math.min(size, limit - at) : 0;
     if (bounded && inside < size && !Words.leavesRest(size, inside, changedBits)) {
-      throw new KernelFault(describe(at, size, Access.UPDATE), lane);
+      throw new KernelFault(describe(at, size, Operation.UPDATE), lane);
     }
     if ((at & (size - 1)) != 0) {
       throw new KernelFault(
-          describe(at, size, Access.UPDATE) + ", which is not a multiple of " + size, lane);
+          describe(at, size, Operation.UPDATE) + ", which is not a multiple of " + size, lane);
     }
     for (int word = at; word < at + inside; word += 4) {
       // What is added to garbage is garbage.
@@ -211,13 +211,14 @@ public final class LdsChecks {
       boolean noted = known && history.visitWord(word >> 2, UPDATE);
       for (int i = word; !noted && i < word + 4; i++) {
         if ((known || history.isWritten(i)) && !history.visitByte(i, UPDATE)) {
-          throw new KernelFault(describe(at, size, Access.UPDATE) + race(history.stateOf(i)), lane);
+          throw new KernelFault(
+              describe(at, size, Operation.UPDATE) + race(history.stateOf(i)), lane);
         }
       }
     }
   }
 
-  private void raise(long[] addresses, int offset, long lanes, int size, Access access) {
+  private void raise(long[] addresses, int offset, long lanes, int size, Operation access) {
     int[] starts = new int[addresses.length];
     int[] culprits = new int[addresses.length];
     int[] states = new int[addresses.length];
@@ -270,7 +271,7 @@ public final class LdsChecks {
     return at >= 0 && at < limit;
   }
 
-  private String describe(int at, int size, Access access) {
+  private String describe(int at, int size, Operation access) {
     return access.describe(size)
         + " at offset "
         + at

@@ -1,6 +1,6 @@
 package dev.rocmloader.emulator.internal.operands;
 
-import dev.rocmloader.emulator.internal.operands.Target.Rest;
+import dev.rocmloader.emulator.internal.operands.Result.Rest;
 
 /** How one lane's value becomes the bits of a result. It is the counterpart of {@link Reading}. */
 public interface Writing {

@@ -4,7 +4,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.memory.FlatMemory;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.memory.Lds;
-import dev.rocmloader.emulator.internal.memory.Scratch;
+import dev.rocmloader.emulator.internal.memory.ScratchMemory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ public final class Wave {
   public final int size;
   public final GlobalMemory global;
   public final Lds lds;
-  public final Scratch scratch;
+  public final ScratchMemory scratch;
   public final FlatMemory flat;
   public final Temporaries temporaries;
 
@@ -73,10 +73,11 @@ public final class Wave {
   private int[] @Nullable [] vectors = new int[16][];
 
   public Wave(int size, GlobalMemory global, Lds lds, int scratchSize, Temporaries temporaries) {
-    this(size, global, lds, new Scratch(size, scratchSize), temporaries);
+    this(size, global, lds, new ScratchMemory(size, scratchSize), temporaries);
   }
 
-  private Wave(int size, GlobalMemory global, Lds lds, Scratch scratch, Temporaries temporaries) {
+  private Wave(
+      int size, GlobalMemory global, Lds lds, ScratchMemory scratch, Temporaries temporaries) {
     this.size = size;
     this.global = global;
     this.lds = lds;

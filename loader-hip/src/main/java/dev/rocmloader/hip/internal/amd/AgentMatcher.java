@@ -5,6 +5,8 @@ import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_DOMAIN
 
 import dev.rocmloader.core.internal.discovery.RocmQuirk;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipLibrary;
 import dev.rocmloader.hsa.internal.HsaAttribute;
 import dev.rocmloader.hsa.internal.HsaSession;
 import dev.rocmloader.hsa.internal.PciAddress;

@@ -2,21 +2,20 @@ package dev.rocmloader.hip.internal.amd;
 
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.core.internal.discovery.Installation;
-import dev.rocmloader.core.internal.discovery.RocmQuirk;
-import dev.rocmloader.core.internal.discovery.Role;
-import dev.rocmloader.core.internal.discovery.Version;
 import dev.rocmloader.core.internal.host.ProcessLimits;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
-import dev.rocmloader.hip.internal.driver.Backend;
-import dev.rocmloader.hip.internal.driver.Checkup;
-import dev.rocmloader.hip.internal.driver.Compiler;
+import dev.rocmloader.hip.internal.amd.compiler.AmdCompiler;
+import dev.rocmloader.hip.internal.amd.compiler.Comgr;
+import dev.rocmloader.hip.internal.amd.compiler.ComgrLinker;
+import dev.rocmloader.hip.internal.amd.runtime.HipDriver;
+import dev.rocmloader.hip.internal.backend.Backend;
+import dev.rocmloader.hip.internal.backend.RangeFunctions;
+import dev.rocmloader.hip.internal.checkup.Checkup;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.driver.Linker;
-import dev.rocmloader.hip.internal.driver.RangeFunctions;
-import java.nio.file.Files;
+import dev.rocmloader.hip.internal.toolchain.Compiler;
+import dev.rocmloader.hip.internal.toolchain.Linker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,20 +65,13 @@ public final class AmdBackend implements Backend {
   }
 
   @Override
-  public Compiler compiler(NativeRuntime runtime) {
-    return new HiprtcCompiler(runtime);
+  public Compiler compiler() {
+    return new AmdCompiler();
   }
 
   @Override
-  public boolean hasFatalCompiler(Installation installation) {
-    Version hip = Version.ofLibrary(installation.libraries().get(Role.RUNTIME));
-    return RocmQuirk.CONDA_COMPILER_EXITS.affects(hip)
-        && Files.isDirectory(installation.folder().resolveSibling("conda-meta"));
-  }
-
-  @Override
-  public Linker linker(NativeRuntime runtime) {
-    return new ComgrLinker(runtime);
+  public Linker linker() {
+    return ComgrLinker.LINKER;
   }
 
   @Override

@@ -11,10 +11,12 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.shim.LibraryFile;
 import dev.rocmloader.hip.Finding.Kind;
 import dev.rocmloader.hip.GpuException;
-import dev.rocmloader.hip.internal.driver.Checkup;
+import dev.rocmloader.hip.internal.amd.compiler.Comgr;
+import dev.rocmloader.hip.internal.amd.runtime.HipLibrary;
+import dev.rocmloader.hip.internal.checkup.Checkup;
+import dev.rocmloader.hip.internal.checkup.Fault;
+import dev.rocmloader.hip.internal.checkup.Notes;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.driver.Fault;
-import dev.rocmloader.hip.internal.driver.Notes;
 import dev.rocmloader.hsa.GpuNode;
 import dev.rocmloader.hsa.internal.HsaSession;
 import dev.rocmloader.target.TargetId;
@@ -167,10 +169,8 @@ final class AmdCheckup implements Checkup {
       notes.add(
           new Fault(
               Kind.RUNTIME_TOO_OLD,
-              hip
-                  + " does not know "
-                  + String.join(" or ", unknown)
-                  + ", and cannot use such a GPU.",
+              "%s does not know %s, and cannot use such a GPU."
+                  .formatted(hip, String.join(" or ", unknown)),
               "Install a newer ROCm, and point rocm.loader.path (ROCM_LOADER_PATH) at it."));
     }
   }

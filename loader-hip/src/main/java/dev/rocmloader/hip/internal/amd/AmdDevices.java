@@ -1,19 +1,5 @@
 package dev.rocmloader.hip.internal.amd;
 
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeClockRate;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeIntegrated;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeL2CacheSize;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxBlockDimX;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxBlockDimY;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxBlockDimZ;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxGridDimX;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxGridDimY;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxGridDimZ;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxSharedMemoryPerBlock;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxSharedMemoryPerMultiprocessor;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMaxThreadsPerBlock;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeMultiprocessorCount;
-import static dev.rocmloader.hip.internal.amd.HipAttribute.hipDeviceAttributeWarpSize;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU;
 import static dev.rocmloader.hsa.internal.HsaAttribute.HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU;
@@ -24,14 +10,18 @@ import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
+import dev.rocmloader.hip.internal.amd.runtime.HipLibrary;
+import dev.rocmloader.hip.internal.amd.runtime.HipProperties;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.driver.LaunchLimits;
-import dev.rocmloader.hip.internal.driver.LaunchLimits.Extent;
 import dev.rocmloader.hip.internal.driver.NoGpu;
 import dev.rocmloader.hsa.internal.HsaSession;
 import dev.rocmloader.hsa.internal.KnownChips;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits.Extent;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.chips.Figures;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,11 +47,8 @@ final class AmdDevices {
     if (status != 0 || count[0] == 0) {
       throw DriverFaults.ofThisProcess()
           .explain(
-              "ROCm in "
-                  + runtime.loadRecord().folder()
-                  + " sees no GPU (hipGetDeviceCount returned "
-                  + status
-                  + ").");
+              "ROCm in %s sees no GPU (hipGetDeviceCount returned %s)."
+                  .formatted(runtime.loadRecord().folder(), status));
     }
     AgentMatcher agents = agents();
     List<DeviceFacts> devices = new ArrayList<>();
@@ -104,9 +91,10 @@ final class AmdDevices {
         agent != null ? agent.pci() : pci,
         agent != null ? agent.uuid() : uuid,
         hip.hipDeviceTotalMem(device),
-        get(hipDeviceAttributeL2CacheSize, device),
-        get(hipDeviceAttributeClockRate, device),
-        get(hipDeviceAttributeIntegrated, device) != 0 || KnownChips.isIntegrated(chip.processor()),
+        get(HipApi.hipDeviceAttributeL2CacheSize, device),
+        get(HipApi.hipDeviceAttributeClockRate, device),
+        get(HipApi.hipDeviceAttributeIntegrated, device) != 0
+            || KnownChips.isIntegrated(chip.processor()),
         runtime.loadRecord().simulated() || foreign,
         runtime.loadRecord().emulated() || foreign,
         limits(device));
@@ -114,14 +102,21 @@ final class AmdDevices {
 
   /** Replaces the table's figures with the device's own. */
   private ArchInfo arch(int device, ArchInfo table, AgentMatcher.@Nullable Match agent) {
-    int waveSize = get(hipDeviceAttributeWarpSize, device);
-    int multiprocessors = get(hipDeviceAttributeMultiprocessorCount, device);
-    int lds = get(hipDeviceAttributeMaxSharedMemoryPerBlock, device);
-    ArchInfo.Builder arch =
-        table.toBuilder().waveSize(waveSize).multiprocessors(multiprocessors).ldsPerWorkgroup(lds);
+    int waveSize = get(HipApi.hipDeviceAttributeWarpSize, device);
+    int multiprocessors = get(HipApi.hipDeviceAttributeMultiprocessorCount, device);
+    int lds = get(HipApi.hipDeviceAttributeMaxSharedMemoryPerBlock, device);
     if (agent == null) {
-      int unitsEach = table.computeUnits() / table.multiprocessors();
-      return arch.computeUnits(multiprocessors * unitsEach).build();
+      int units = multiprocessors * table.computeUnits() / table.multiprocessors();
+      return table.with(
+          new Figures(
+              waveSize,
+              table.wavesPerSimd(),
+              table.simdsPerMultiprocessor(),
+              table.ldsPerMultiprocessor(),
+              lds,
+              units,
+              multiprocessors,
+              table.xccs()));
     }
     int computeUnits = agent.figure(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
     int simds = agent.figure(HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU);
@@ -129,28 +124,28 @@ final class AmdDevices {
     // decide, and not the chip.
     int unitsEach = waveSize == 32 && computeUnits >= 2 * multiprocessors ? 2 : 1;
     // For such a pair, ROCm 10 reports the LDS of both, and earlier releases that of one.
-    int reported = get(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
+    int reported = get(HipApi.hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, device);
     int shares = Math.min(unitsEach, table.ldsPerMultiprocessor() / table.ldsPerWorkgroup());
-    return arch.computeUnits(computeUnits)
-        .simdsPerMultiprocessor(unitsEach * simds)
-        .wavesPerSimd(agent.figure(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) / simds)
-        .ldsPerMultiprocessor(Math.max(reported, shares * lds))
-        // A release without this attribute knows no chip of several dies.
-        .xccs(agent.figure(HSA_AMD_AGENT_INFO_NUM_XCC))
-        .build();
+    int waves = agent.figure(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) / simds;
+    // A release without this attribute knows no chip of several dies.
+    int xccs = Math.max(1, agent.figure(HSA_AMD_AGENT_INFO_NUM_XCC));
+    int shared = Math.max(reported, shares * lds);
+    return table.with(
+        new Figures(
+            waveSize, waves, unitsEach * simds, shared, lds, computeUnits, multiprocessors, xccs));
   }
 
   private LaunchLimits limits(int device) {
     return new LaunchLimits(
-        get(hipDeviceAttributeMaxThreadsPerBlock, device),
+        get(HipApi.hipDeviceAttributeMaxThreadsPerBlock, device),
         new Extent(
-            get(hipDeviceAttributeMaxBlockDimX, device),
-            get(hipDeviceAttributeMaxBlockDimY, device),
-            get(hipDeviceAttributeMaxBlockDimZ, device)),
+            get(HipApi.hipDeviceAttributeMaxBlockDimX, device),
+            get(HipApi.hipDeviceAttributeMaxBlockDimY, device),
+            get(HipApi.hipDeviceAttributeMaxBlockDimZ, device)),
         new Extent(
-            get(hipDeviceAttributeMaxGridDimX, device),
-            get(hipDeviceAttributeMaxGridDimY, device),
-            get(hipDeviceAttributeMaxGridDimZ, device)),
+            get(HipApi.hipDeviceAttributeMaxGridDimX, device),
+            get(HipApi.hipDeviceAttributeMaxGridDimY, device),
+            get(HipApi.hipDeviceAttributeMaxGridDimZ, device)),
         MAX_ITEMS);
   }
 
@@ -164,7 +159,7 @@ final class AmdDevices {
     return digits.length() == 16 ? "GPU-" + digits : "";
   }
 
-  private int get(HipAttribute attribute, int device) {
-    return hip.hipDeviceGetAttribute(attribute.number, device);
+  private int get(int attribute, int device) {
+    return hip.hipDeviceGetAttribute(attribute, device);
   }
 }

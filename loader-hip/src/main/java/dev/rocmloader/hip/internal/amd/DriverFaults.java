@@ -4,8 +4,8 @@ import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.hip.Finding.Kind;
-import dev.rocmloader.hip.internal.driver.DeviceFile;
-import dev.rocmloader.hip.internal.driver.Fault;
+import dev.rocmloader.hip.internal.checkup.DeviceFile;
+import dev.rocmloader.hip.internal.checkup.Fault;
 import dev.rocmloader.hip.internal.driver.NoGpu;
 import dev.rocmloader.hsa.GpuNode;
 import dev.rocmloader.hsa.Topology;
@@ -118,10 +118,8 @@ record DriverFaults(Path sysroot, Topology topology, Visibility visibility) {
     if (left > 0 && names.size() == 2) {
       return new Fault(
           Kind.HIDDEN_BY_MASKS,
-          problem
-              + " The second mask counts among what the first leaves, which is "
-              + gpus(left)
-              + ".",
+          "%s The second mask counts among what the first leaves, which is %s."
+              .formatted(problem, gpus(left)),
           "Unset " + names.get(1) + ", or give it " + numbers(left) + ".");
     }
     return new Fault(

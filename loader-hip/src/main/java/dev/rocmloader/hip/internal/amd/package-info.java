@@ -1,5 +1,2 @@
-/** The AMD platform: HIP and HIPRTC. */
-@NullMarked
+/** AMD's platform: its devices, and what the machine must have for them. */
 package dev.rocmloader.hip.internal.amd;
-
-import org.jspecify.annotations.NullMarked;

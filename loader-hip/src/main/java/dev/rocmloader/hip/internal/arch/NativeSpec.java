@@ -42,10 +42,8 @@ final class NativeSpec {
 
   private static IllegalArgumentException wrong(String spec, String detail) {
     return new IllegalArgumentException(
-        "Invalid architecture \""
-            + spec
-            + "\"."
-            + detail
-            + " Write native, or native:N with a decimal device number, as in native:1.");
+        ("Invalid architecture \"%s\".%s Write native, or native:N with a decimal device number,"
+                + " as in native:1.")
+            .formatted(spec, detail));
   }
 }

@@ -1,7 +1,9 @@
 package dev.rocmloader.hip.internal.arch;
 
 import dev.rocmloader.core.internal.host.Setting;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How long a child process has to list the devices: the setting {@code probe}. */
@@ -10,21 +12,12 @@ public final class ProbeLimit {
 
   /** Null if the setting is off, so that {@code native:N} is resolved in this JVM. */
   public static @Nullable Duration setting() {
-    String value = Setting.PROBE.value();
-    if (value == null || value.strip().equalsIgnoreCase("off")) {
-      return null;
-    }
-    int seconds = value.strip().matches("[0-9]{1,5}") ? Integer.parseInt(value.strip()) : 0;
-    if (seconds == 0) {
-      throw new IllegalArgumentException(
-          "The setting probe is \"" + value + "\". Use off, or seconds from 1 to 99999.");
-    }
-    return Duration.ofSeconds(seconds);
+    BigDecimal seconds = Setting.PROBE.number();
+    return seconds == null ? null : Duration.ofSeconds(seconds.longValue());
   }
 
   public static Duration settingOrDefault() {
-    Duration limit = setting();
-    return limit != null ? limit : Duration.ofMinutes(1);
+    return Objects.requireNonNullElse(setting(), Duration.ofMinutes(1));
   }
 
   public static Duration checked(Duration limit) {

@@ -3,16 +3,18 @@ package dev.rocmloader.hip.internal.compile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmloader.core.internal.discovery.Installation;
-import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.Intermediate.Form;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
-import dev.rocmloader.hip.internal.driver.CompileUnit;
+import dev.rocmloader.hip.internal.cache.CacheKey;
+import dev.rocmloader.hip.internal.cache.CompileCache;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.link.CodeObjectVersion;
 import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.hip.internal.link.Piece.Kind;
+import dev.rocmloader.hip.internal.platform.Backends;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.target.TargetId;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,13 +45,6 @@ public record Build(
     List<String> options,
     List<String> linkOptions,
     @Nullable Form stop) {
-  /** The compile options that decide how machine code is made, which only the link does. */
-  private static final Pattern FOR_AMD_CODE =
-      Pattern.compile("(-O|-m|-R|-ffp-contract=).*|-g(\\d|line-tables-only)?|-w");
-
-  private static final Pattern FOR_NVIDIA_CODE =
-      Pattern.compile("-G|--?(lineinfo|maxrregcount=\\d+)");
-
   /** The link options that the sources must be compiled with too. */
   private static final Pattern SHARED_WITH_SOURCES =
       Pattern.compile("-m(code-object-version=.*|(no-)?wavefrontsize64)");
@@ -64,8 +59,9 @@ public record Build(
     if (inputs.isEmpty()) {
       throw new IllegalStateException("Name an input to compile for " + target + ".");
     }
-    if (stop != null && (stop == Form.PTX) != target.isNvidia()) {
-      String forms = target.isNvidia() ? "only PTX" : "IR or assembly";
+    Set<Form> stops = Backends.of(target).linker().stops();
+    if (stop != null && !stops.contains(stop)) {
+      String forms = stops.contains(Form.PTX) ? "only PTX" : "IR or assembly";
       throw new IllegalArgumentException(
           "Cannot give " + stop + " for " + target + ", which has " + forms + ".");
     }
@@ -81,11 +77,11 @@ public record Build(
   }
 
   /** The source, if there is nothing to link. */
-  public @Nullable Source onlySource() {
+  public @Nullable UserSource onlySource() {
     Input first = inputs.get(0);
     boolean alone = inputs.size() == 1 && first.text() == Kind.SOURCE;
     return alone && stop == null && linkOptions.isEmpty() && !options.contains(CompileUnit.UNLINKED)
-        ? new Source(first.name(), first.content(), first.folder(), headers, nameExpressions)
+        ? new UserSource(first.name(), first.content(), first.folder(), headers, nameExpressions)
         : null;
   }
 
@@ -106,12 +102,12 @@ public record Build(
   }
 
   private CompileOutput compileAndLink(@Nullable Duration limit) {
-    Source only = onlySource();
+    UserSource only = onlySource();
     if (only != null) {
       return Pipeline.one(only, target, options, limit);
     }
     List<Piece> pieces = new ArrayList<>();
-    Map<Integer, Source> sources = sources(pieces);
+    Map<Integer, UserSource> sources = sources(pieces);
     List<String> all = new ArrayList<>(options);
     linkOptions.stream().filter(SHARED_WITH_SOURCES.asMatchPredicate()).forEach(all::add);
     all.addAll(CodeObjectVersion.option(pieces, all));
@@ -121,7 +117,7 @@ public record Build(
             name(),
             sources.keySet(),
             at -> Pipeline.one(Objects.requireNonNull(sources.get(at)), target, unlinked, limit));
-    Kind kind = target.isNvidia() ? Kind.PTX : Kind.BITCODE;
+    Kind kind = Backends.of(target).linker().unlinked();
     compiled.forEach((at, output) -> pieces.set(at, pieces.get(at).as(kind, output.code())));
     return joined(
         List.copyOf(compiled.values()),
@@ -129,15 +125,15 @@ public record Build(
   }
 
   /** Fills the list with every input's pieces, and returns those to compile by their places. */
-  private Map<Integer, Source> sources(List<Piece> pieces) {
-    Map<Integer, Source> sources = new LinkedHashMap<>();
+  private Map<Integer, UserSource> sources(List<Piece> pieces) {
+    Map<Integer, UserSource> sources = new LinkedHashMap<>();
     for (Input input : inputs) {
       for (Piece piece : input.pieces(target)) {
         if (piece.kind() == Kind.SOURCE) {
           List<String> names = sources.isEmpty() ? nameExpressions : List.of();
           SourceText text = SourceText.of(piece.bytes());
           sources.put(
-              pieces.size(), new Source(piece.name(), text, input.folder(), headers, names));
+              pieces.size(), new UserSource(piece.name(), text, input.folder(), headers, names));
         }
         pieces.add(piece);
       }
@@ -152,9 +148,8 @@ public record Build(
   private CompileOutput ptx(List<Piece> pieces) {
     if (pieces.size() != 1 || pieces.get(0).kind() != Kind.PTX) {
       throw new IllegalArgumentException(
-          "Cannot give PTX of "
-              + name()
-              + ": PTX is made of one source, and linking gives a cubin.");
+          "Cannot give PTX of %s: PTX is made of one source, and linking gives a cubin."
+              .formatted(name()));
     }
     return new CompileOutput(pieces.get(0).bytes(), "", Map.of());
   }
@@ -209,7 +204,7 @@ public record Build(
   }
 
   private List<String> forCode(List<String> passed) {
-    Pattern wanted = target.isNvidia() ? FOR_NVIDIA_CODE : FOR_AMD_CODE;
+    Pattern wanted = Backends.of(target).linker().codeOptions();
     return IntStream.range(0, passed.size())
         .filter(
             i -> {
@@ -231,10 +226,6 @@ public record Build(
         new CacheKey()
             .add(List.of("link 1", unit.target().toString(), String.valueOf(unit.stop())))
             .add(Environment.describe(installation))
-            .add(
-                List.of(
-                    String.valueOf(Setting.PRELOAD.value()),
-                    String.valueOf(System.getenv(Environment.DEVICE_LIBRARIES))))
             .add(unit.options());
     for (Piece piece : unit.pieces()) {
       key.add(List.of(piece.name(), piece.kind().name(), String.valueOf(piece.lazy())));

@@ -31,7 +31,7 @@ public record BundledSource(
       }
     }
     // In the build, these came before any folder.
-    headers.keySet().removeAll(Staging.BUILT_IN.keySet());
+    headers.keySet().removeAll(HeaderFolder.BUILT_IN.keySet());
     SourceText text = entries.get("source");
     SourceText options = entries.get("options");
     if (text == null || options == null) {

@@ -13,12 +13,13 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.core.internal.runtime.Worker;
 import dev.rocmloader.core.internal.runtime.WorkerPool;
 import dev.rocmloader.hip.CompileException;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
-import dev.rocmloader.hip.internal.driver.Compiler;
-import dev.rocmloader.hip.internal.driver.Linker;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.platform.Backends;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.Compiler;
+import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
+import dev.rocmloader.hip.internal.toolchain.Linker;
 import dev.rocmloader.target.TargetId;
 import java.io.File;
 import java.io.IOException;
@@ -66,7 +67,7 @@ final class CompilerRunner {
     work =
         (runtime, worker, scratch) ->
             withOwnHeaders(
-                kept(runtime, worker, Compiler.class, Backends.of(runtime)::compiler),
+                kept(runtime, worker, Compiler.Loaded.class, job.compiler()::load),
                 job,
                 scan,
                 scratch);
@@ -80,15 +81,17 @@ final class CompilerRunner {
     cannot = unit.cannotLink();
     work =
         (runtime, worker, scratch) ->
-            kept(runtime, worker, Linker.class, Backends.of(runtime)::linker).link(unit);
+            kept(runtime, worker, Linker.Loaded.class, Backends.of(unit.target()).linker().load())
+                .link(unit);
   }
 
-  private CompileOutput withOwnHeaders(Compiler compiler, Job job, HeaderScan scan, Path scratch)
-      throws IOException {
-    InstalledHeaders installed = new InstalledHeaders(installation, job, scan);
+  private CompileOutput withOwnHeaders(
+      Compiler.Loaded compiler, Job job, HeaderScan scan, Path scratch) throws IOException {
+    InstalledHeaders installed =
+        job.compiler().headers(installation, job.chosenFolders(), scan.unfound);
     CompileOutput output;
     try {
-      output = compiler.compile(Staging.stage(installation, job, scan, installed, scratch));
+      output = compiler.compile(HeaderFolder.stage(installation, job, scan, installed, scratch));
     } catch (CompileException e) {
       String advice = installed.advice();
       throw advice.isEmpty() ? e : new CompileException(e.getMessage() + advice, e.log());
@@ -125,7 +128,7 @@ final class CompilerRunner {
             && (!Host.ISOLATES
                 || (options.harmless
                     && Environment.APPENDED.harmless
-                    && !Backends.of(installation.platform()).hasFatalCompiler(installation)));
+                    && !Backends.of(target).compiler().isFatal(installation)));
     boolean wantedHere = "in-process".equals(Setting.COMPILER.value());
     if (wantedHere && safeHere && limit == null) {
       return inThisProcess();
@@ -213,12 +216,8 @@ final class CompilerRunner {
     String where = temporary == null ? "" : " in " + temporary;
     CompileException failure =
         new CompileException(
-            cannot
-                + ": temporary files cannot be written"
-                + where
-                + " ("
-                + cause.getMessage()
-                + "). Set TMPDIR to another folder.",
+            "%s: temporary files cannot be written%s (%s). Set TMPDIR to another folder."
+                .formatted(cannot, where, cause.getMessage()),
             "");
     failure.initCause(cause);
     return failure;

@@ -1,7 +1,7 @@
 package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.internal.host.Log;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.target.TargetId;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -44,7 +44,7 @@ public final class DeclaredTypes {
    */
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
-  private final Source source;
+  private final UserSource source;
   private final TargetId target;
   private final List<String> options;
   private @Nullable Map<String, Set<String>> parameterLists;
@@ -54,7 +54,7 @@ public final class DeclaredTypes {
 
   private @Nullable CompletableFuture<Map<String, List<ParameterType>>> answer;
 
-  public DeclaredTypes(Source source, TargetId target, List<String> options) {
+  public DeclaredTypes(UserSource source, TargetId target, List<String> options) {
     this.source = source;
     this.target = target;
     this.options = options;
@@ -118,7 +118,7 @@ public final class DeclaredTypes {
     if (answer == null) {
       List<String> names = List.copyOf(kernels);
       answer =
-          CompletableFuture.supplyAsync(() -> compile(names), Workers.POOL)
+          CompletableFuture.supplyAsync(() -> compile(names), Background.POOL)
               .exceptionally(
                   failure -> {
                     Log.debug("Cannot learn the parameters' types in " + source.name(), failure);
@@ -137,10 +137,10 @@ public final class DeclaredTypes {
     String text =
         source.text().bytes()
             + "\n\n"
-            + Staging.resource("parameter_types.hip").bytes()
+            + HeaderFolder.resource("parameter_types.hip").bytes()
             + SourceText.of(questions.toString()).bytes();
-    Source asking =
-        new Source(
+    UserSource asking =
+        new UserSource(
             source.name(), new SourceText(text), source.folder(), source.headers(), List.of());
     byte[] code = Pipeline.one(asking, target, options, LIMIT).code();
 

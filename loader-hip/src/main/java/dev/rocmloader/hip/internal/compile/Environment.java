@@ -1,6 +1,8 @@
 package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.internal.discovery.Installation;
+import dev.rocmloader.core.internal.host.Setting;
+import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,14 +16,10 @@ import java.util.stream.Stream;
 final class Environment {
   static final Options APPENDED = Options.ofVariables(System.getenv());
 
-  /** Those that the keys of 0.1.0 have. */
-  static final Pattern VARIABLES =
+  private static final Pattern VARIABLES =
       Pattern.compile(
           "(HIPRTC|AMD_COMGR|AMD_OCL|NVRTC|__NV|CCC)_.*|(ROCM|HIP|LLVM|DEVICE_LIB)_PATH"
-              + "|C(_INCLUDE_|PLUS_INCLUDE_)?PATH");
-
-  static final String WGP_MODE = "GPU_ENABLE_WGP_MODE";
-  static final String DEVICE_LIBRARIES = "HIP_DEVICE_LIB_PATH";
+              + "|C(_INCLUDE_|PLUS_INCLUDE_)?PATH|GPU_ENABLE_WGP_MODE|HIP_DEVICE_LIB_PATH");
 
   /** Some distributions link comgr against a shared LLVM, which they upgrade on its own. */
   private static final Pattern SHARED_LLVM = Pattern.compile("lib(LLVM|clang-cpp|lld).*");
@@ -31,9 +29,12 @@ final class Environment {
 
   private Environment() {}
 
-  /** The compiler's libraries by path, size and date, and {@link #VARIABLES}. */
+  /** The compiler's libraries by path, size and date, its variables, and what is preloaded. */
   static List<String> describe(Installation installation) {
-    return COMPILERS.computeIfAbsent(installation, Environment::facts);
+    List<String> facts =
+        new ArrayList<>(COMPILERS.computeIfAbsent(installation, Environment::facts));
+    facts.add(String.valueOf(Setting.PRELOAD.value()));
+    return facts;
   }
 
   private static List<String> facts(Installation installation) {

@@ -1,6 +1,6 @@
 package dev.rocmloader.hip.internal.compile;
 
-import dev.rocmloader.hip.internal.driver.CompileUnit.Substitute;
+import dev.rocmloader.hip.internal.toolchain.CompileUnit.Substitute;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,41 +19,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a source's includes ahead of the compiler, through both branches of every conditional. It
- * finds the headers that a compiler cannot read as Windows users save or name them, and gives
- * {@link FirstReleaseEntries} its keys. What the code depends on is the compiler's to say.
+ * finds the headers that a compiler cannot read as Windows users save or name them, and those that
+ * another chip may need. What a compile did include is the compiler's to say.
  */
 final class HeaderScan {
-  /** Its groups are the directive, and the name in quotes or else in brackets. */
-  static final Pattern INCLUDE =
+  /** Its groups are the name in quotes, or else in brackets. */
+  private static final Pattern INCLUDE =
       Pattern.compile(
-          "(^[ \\t]*#[ \\t]*include[ \\t]*|__has_include[ \\t]*\\([ \\t]*)"
-              + "(?:\"([^\"\\n]+)\"|<([^>\\n]+)>)",
-          Pattern.MULTILINE | Pattern.UNIX_LINES);
+          "(?dm)(?:^[ \\t]*#[ \\t]*include[ \\t]*|__has_include[ \\t]*\\([ \\t]*)"
+              + "(?:\"([^\"\\n]+)\"|<([^>\\n]+)>)");
 
   private static final Pattern READS_FILE =
       Pattern.compile("#\\s*(include|import|embed)|__has_(include|embed)");
-  private static final Pattern LONE_RETURN = Pattern.compile("\r(?!\n)");
 
-  /**
-   * A text that was scanned.
-   *
-   * @param number how many headers were reached before it
-   * @param includes the header of each match of {@link #INCLUDE} that has one, by its start
-   */
-  record Scanned(int number, String name, SourceText text, Map<Integer, Scanned> includes) {
-    @Override
-    public String toString() {
-      return name; // Headers may include each other.
-    }
-  }
+  /** A file that an include found, and how the include spelt it. */
+  record Found(Path file, String name, boolean besideIncluder) {}
 
-  final Scanned prologue;
-  final Scanned main;
-
-  /** Each comes after those that it includes. */
-  final List<Scanned> headers = new ArrayList<>();
-
-  final Set<String> files = new LinkedHashSet<>();
+  final List<SourceText> texts = new ArrayList<>();
+  final Set<Found> files = new LinkedHashSet<>();
   final List<Substitute> substitutes = new ArrayList<>();
   final Set<String> ambiguousNames = new LinkedHashSet<>();
 
@@ -64,77 +48,82 @@ final class HeaderScan {
 
   private final Map<String, SourceText> given;
   private final List<Path> folders;
-  private final Map<Object, Scanned> reached = new HashMap<>();
-  private final Map<String, Integer> firstMeaning = new HashMap<>();
+
+  /** A header is known by its real path, or by the name that it was given under. */
+  private final Set<Object> reached = new HashSet<>();
+
+  private final Map<String, Object> firstMeaning = new HashMap<>();
   private final Map<Path, SourceText> converted = new HashMap<>();
 
-  HeaderScan(Job job) {
-    Source source = job.source();
+  HeaderScan(SourceText prologue, UserSource source, List<Path> folders) {
     given = source.headers();
-    folders = job.options().folders;
-    prologue = follow(start(Job.PROLOGUE_NAME, job.prologue()), null);
-    main = follow(start(source.name(), source.text()), source.folder());
+    this.folders = folders;
+    follow(Job.PROLOGUE_NAME, prologue, null);
+    follow(source.name(), source.text(), source.folder());
   }
 
-  private Scanned start(String name, SourceText text) {
-    return new Scanned(reached.size(), name, text.normalised(name), new HashMap<>());
+  boolean namesNoFile() {
+    return complete && files.isEmpty();
   }
 
-  private Scanned follow(Scanned scanned, @Nullable Path folder) {
-    Matcher include = INCLUDE.matcher(scanned.text.bytes());
-    while (include.find()) {
-      boolean quoted = include.group(2) != null;
-      String wanted = new SourceText(include.group(quoted ? 2 : 3)).decode();
-      Scanned header = quoted ? beside(scanned.name, folder, wanted) : null;
+  private void follow(String name, SourceText saved, @Nullable Path folder) {
+    SourceText text = saved.normalised(name);
+    texts.add(text);
+    int followed = 0;
+    for (Matcher include = INCLUDE.matcher(text.bytes()); include.find(); ) {
+      boolean quoted = include.group(1) != null;
+      String wanted = new SourceText(include.group(quoted ? 1 : 2)).decode();
+      Object header = quoted ? beside(name, folder, wanted) : null;
       header = header != null ? header : search(wanted);
       if (header == null) {
         unfound.add(wanted);
       } else {
-        scanned.includes.put(include.start(), header);
-        Integer earlier = firstMeaning.putIfAbsent(wanted, header.number);
-        if (earlier != null && earlier != header.number) {
+        followed++;
+        firstMeaning.putIfAbsent(wanted, header);
+        if (!header.equals(firstMeaning.get(wanted))) {
           ambiguousNames.add(wanted);
         }
       }
     }
-    complete &=
-        READS_FILE.matcher(scanned.text.bytes()).results().count() <= scanned.includes.size();
-    return scanned;
+    complete &= READS_FILE.matcher(text.bytes()).results().count() <= followed;
   }
 
-  private @Nullable Scanned beside(String includer, @Nullable Path folder, String wanted) {
+  private @Nullable Object beside(String includer, @Nullable Path folder, String wanted) {
     if (folder != null) {
-      return given.containsKey(wanted) ? null : file(folder, wanted);
+      return given.containsKey(wanted) ? null : file(folder, wanted, true);
     }
     String sibling = includer.substring(0, includer.lastIndexOf('/') + 1) + wanted;
-    return given.containsKey(sibling) ? add(sibling, sibling, given.get(sibling), null) : null;
+    return text(sibling, given.get(sibling));
   }
 
-  private @Nullable Scanned search(String wanted) {
-    SourceText text = given.getOrDefault(wanted, Staging.BUILT_IN.get(wanted));
-    if (text != null) {
-      return add(wanted, wanted, text, null);
+  private @Nullable Object search(String wanted) {
+    Object header = text(wanted, given.getOrDefault(wanted, HeaderFolder.BUILT_IN.get(wanted)));
+    for (int i = 0; header == null && i < folders.size(); i++) {
+      header = file(folders.get(i), wanted, false);
     }
-    for (Path folder : folders) {
-      Scanned header = file(folder, wanted);
-      if (header != null) {
-        return header;
-      }
-    }
-    return null;
+    return header;
   }
 
-  private @Nullable Scanned file(Path folder, String wanted) {
+  private @Nullable Object text(String name, @Nullable SourceText text) {
+    if (text != null && reached.add(name)) {
+      follow(name, text, null);
+    }
+    return text == null ? null : name;
+  }
+
+  private @Nullable Path file(Path folder, String wanted, boolean beside) {
     try {
       Path file = folder.resolve(wanted.replace('\\', '/'));
       if (!Files.isRegularFile(file)) {
         return null;
       }
       Path real = file.toRealPath();
-      Scanned header = reached.containsKey(real) ? reached.get(real) : read(file, real);
-      files.add(file.toAbsolutePath().toString());
+      if (reached.add(real)) {
+        read(file, real);
+      }
+      files.add(new Found(file.toAbsolutePath().normalize(), wanted, beside));
       substitute(folder.toAbsolutePath(), wanted, file.toAbsolutePath(), converted.get(real));
-      return header;
+      return real;
     } catch (InvalidPathException e) {
       return null;
     } catch (IOException e) {
@@ -142,37 +131,24 @@ final class HeaderScan {
     }
   }
 
-  private Scanned read(Path file, Path real) throws IOException {
+  private void read(Path file, Path real) throws IOException {
     byte[] saved = SourceText.readBytes(file);
     SourceText text = SourceText.of(saved);
     String name = file.normalize().toString();
-    // NVRTC takes UTF-8's byte order mark for a token.
-    if (SourceText.isUtf16(saved)
-        || text.hasByteOrderMark()
-        || LONE_RETURN.matcher(text.bytes()).find()) {
+    if (!text.isReadableAs(saved)) {
       converted.put(real, text.named(name));
     }
-    return add(real, name, text, file.resolveSibling(""));
+    follow(name, text, file.resolveSibling(""));
   }
 
   private void substitute(Path folder, String wanted, Path file, @Nullable SourceText text) {
     boolean backslash = wanted.contains("\\") && !file.equals(folder.resolve(wanted));
     if (backslash || text != null) {
       String path = backslash ? folder + "/" + wanted : null;
-      substitutes.add(new Substitute(wanted, path, Staging.including(file)));
+      substitutes.add(new Substitute(wanted, path, HeaderFolder.including(file)));
     }
     if (text != null) {
       substitutes.add(new Substitute(file.toString(), file.toString(), text.toArray()));
     }
-  }
-
-  private Scanned add(Object identity, String name, SourceText text, @Nullable Path folder) {
-    Scanned header = reached.get(identity);
-    if (header == null) {
-      header = start(name, text);
-      reached.put(identity, header);
-      headers.add(follow(header, folder));
-    }
-    return header;
   }
 }

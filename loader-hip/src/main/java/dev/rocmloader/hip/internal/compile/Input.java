@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.rocmloader.hip.internal.link.Inputs;
 import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.hip.internal.link.Piece.Kind;
+import dev.rocmloader.hip.internal.platform.Backends;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,12 +66,9 @@ public record Input(String name, SourceText content, @Nullable Path folder, @Nul
     long limit = Math.min(MAX_BINARY, Runtime.getRuntime().maxMemory() / COPIES);
     if (Files.size(file) > limit) {
       throw new IllegalArgumentException(
-          file
-              + " is larger than "
-              + (limit >> 20)
-              + " MiB. An object or archive may have 1 GiB, and at most 1/"
-              + COPIES
-              + " of Java's heap (-Xmx).");
+          ("%s is larger than %s MiB. An object or archive may have 1 GiB, and at most 1/%s of"
+                  + " Java's heap (-Xmx).")
+              .formatted(file, limit >> 20, COPIES));
     }
     return Files.readAllBytes(file);
   }
@@ -84,7 +82,8 @@ public record Input(String name, SourceText content, @Nullable Path folder, @Nul
    */
   String advice(TargetId target) {
     Matcher space = NO_BREAK_SPACE.matcher(content.bytes());
-    if (text == null || (text == Kind.SOURCE && !target.isNvidia()) || !space.find()) {
+    boolean harmless = text == Kind.SOURCE && Backends.of(target).compiler().takesNoBreakSpaces();
+    if (text == null || harmless || !space.find()) {
       return "";
     }
     long line = content.bytes().chars().limit(space.start()).filter(c -> c == '\n').count() + 1;
@@ -93,6 +92,7 @@ public record Input(String name, SourceText content, @Nullable Path folder, @Nul
   }
 
   List<Piece> pieces(TargetId target) {
-    return Inputs.pieces(name, text, content.toArray(), target);
+    return Inputs.pieces(
+        name, text, content.toArray(), target, Backends.of(target).linker().takes());
   }
 }

@@ -3,9 +3,10 @@ package dev.rocmloader.hip.internal.compile;
 import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.core.internal.host.Failures;
 import dev.rocmloader.hip.CompileException;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
+import dev.rocmloader.hip.internal.cache.CompileCache;
 import dev.rocmloader.hip.internal.events.Span;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.target.TargetId;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +32,7 @@ public final class Pipeline {
       keys.forEach(key -> outputs.put(key, work.apply(key)));
       return outputs;
     }
-    CompletionService<V> service = new ExecutorCompletionService<>(Workers.POOL);
+    CompletionService<V> service = new ExecutorCompletionService<>(Background.POOL);
     Map<K, Future<V>> jobs = new LinkedHashMap<>();
     try {
       keys.forEach(key -> jobs.put(key, service.submit(() -> work.apply(key))));
@@ -57,46 +58,41 @@ public final class Pipeline {
   }
 
   /** Compiles for one target. */
-  public static CompileOutput one(Source source, TargetId target, List<String> words) {
+  public static CompileOutput one(UserSource source, TargetId target, List<String> words) {
     return one(source, target, words, null);
   }
 
   static CompileOutput one(
-      Source source, TargetId target, List<String> words, @Nullable Duration limit) {
+      UserSource source, TargetId target, List<String> words, @Nullable Duration limit) {
     Options options = new Options(words);
     Job job = new Job(source, target, options, WaveSize.expected(target, options));
     boolean cacheable =
         options.selfContained
             && Environment.APPENDED.selfContained
-            && Dependencies.isRepeatable(job);
+            && IncludedFiles.isRepeatable(job);
     Span hit = Span.cacheHit(source.name(), target);
     CompileCache cache = cacheable ? CompileCache.open() : null;
-    CompileOutput output =
-        cache == null ? null : cached(cache, CacheKey.of(Installations.of(target), job));
+    CompileOutput output = cache == null ? null : cached(cache, job.key(Installations.of(target)));
     if (output != null) {
       hit.end();
       return output;
     }
 
     Instant start = Instant.now();
-    HeaderScan scan = new HeaderScan(job);
-    output =
-        cache == null ? null : FirstReleaseEntries.find(cache, Installations.of(target), job, scan);
-    if (output != null) {
-      hit.end();
-      return output;
-    }
+    HeaderScan scan = new HeaderScan(job.prologue(), source, options.folders);
     Installation installation = Installations.toRun(target);
     output = new CompilerRunner(installation, job, scan).run(limit);
     int waveSize = WaveSize.actual(job, output);
     if (waveSize != job.waveSize()) {
       output = new CompilerRunner(installation, job.withWaveSize(waveSize), scan).run(limit);
     }
-    List<String> read = output.included() != null ? output.included() : List.copyOf(scan.files);
-    if (cache != null && (output.included() != null || scan.complete)) {
-      Dependencies files = Dependencies.of(job, read, Environment.headerFolders(installation));
+    // A compiler that gives no list has read no file, if the source names none.
+    List<String> read =
+        output.included() == null && scan.namesNoFile() ? List.of() : output.included();
+    if (cache != null && read != null) {
+      IncludedFiles files = IncludedFiles.of(job, read, Environment.headerFolders(installation));
       if (files != null) {
-        store(cache, CacheKey.of(installation, job), files, output, start);
+        store(cache, job.key(installation), files, output, start);
       }
     }
     return output.including(read);
@@ -108,14 +104,14 @@ public final class Pipeline {
     if (list == null) {
       return null;
     }
-    Dependencies files = Dependencies.fromEntry(list);
+    IncludedFiles files = IncludedFiles.fromEntry(list);
     byte[] key = files.keyNow(jobKey);
     CompileOutput output = key == null ? null : cache.get(key);
     return output == null ? null : output.including(files.read());
   }
 
   private static void store(
-      CompileCache cache, byte[] jobKey, Dependencies files, CompileOutput output, Instant start) {
+      CompileCache cache, byte[] jobKey, IncludedFiles files, CompileOutput output, Instant start) {
     byte[] key = files.keyNow(jobKey);
     if (key != null && !files.changedSince(start)) {
       cache.put(key, output);

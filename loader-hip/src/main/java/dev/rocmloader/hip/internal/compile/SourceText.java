@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
  * The bytes of a source, which reach the compiler in whatever encoding they have.
@@ -30,14 +30,9 @@ public record SourceText(String bytes) {
   }
 
   static SourceText of(byte[] saved) {
-    return isUtf16(saved)
-        ? of(new String(saved, UTF_16))
-        : new SourceText(new String(saved, ISO_8859_1));
-  }
-
-  static boolean isUtf16(byte[] saved) {
-    int mark = saved.length < 2 ? 0 : ByteBuffer.wrap(saved).getChar();
-    return mark == 0xfeff || mark == 0xfffe;
+    SourceText text = new SourceText(new String(saved, ISO_8859_1));
+    boolean utf16 = text.bytes.startsWith("\377\376") || text.bytes.startsWith("\376\377");
+    return utf16 ? of(new String(saved, UTF_16)) : text;
   }
 
   /** Refuses a file that the heap could not hold the copies of, also if it is an endless pipe. */
@@ -54,18 +49,16 @@ public record SourceText(String bytes) {
       }
     }
     throw new IllegalArgumentException(
-        file
-            + " is larger than "
-            + (limit >> 20)
-            + " MiB. A source or header may have "
-            + MAX_MEBIBYTES
-            + " MiB, and at most 1/"
-            + COPIES
-            + " of Java's heap (-Xmx).");
+        ("%s is larger than %s MiB. A source or header may have %s MiB, and at most 1/%s of"
+                + " Java's heap (-Xmx).")
+            .formatted(file, limit >> 20, MAX_MEBIBYTES, COPIES));
   }
 
-  boolean hasByteOrderMark() {
-    return bytes.startsWith(BYTE_ORDER_MARK);
+  /** Whether the compilers read a file as this text. NVRTC takes a byte order mark for a token. */
+  boolean isReadableAs(byte[] saved) {
+    return Arrays.equals(toArray(), saved)
+        && !bytes.startsWith(BYTE_ORDER_MARK)
+        && bytes.replace("\r\n", "").indexOf('\r') < 0;
   }
 
   byte[] toArray() {
@@ -85,7 +78,7 @@ public record SourceText(String bytes) {
               + " contains a NUL character, so it is not source text. If it is UTF-16, save it as"
               + " UTF-8 or with a byte order mark.");
     }
-    String text = bytes.substring(hasByteOrderMark() ? BYTE_ORDER_MARK.length() : 0);
+    String text = bytes.substring(bytes.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0);
     return new SourceText(text.replace("\r\n", "\n").replace('\r', '\n'));
   }
 

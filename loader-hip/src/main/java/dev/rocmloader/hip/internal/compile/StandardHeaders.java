@@ -1,9 +1,8 @@
 package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.internal.discovery.Installation;
-import dev.rocmloader.core.internal.discovery.RocmQuirk;
-import dev.rocmloader.core.internal.discovery.Role;
-import dev.rocmloader.core.internal.discovery.Version;
+import dev.rocmloader.hip.internal.cache.CacheKey;
+import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Gives every compiler the same basics: the sized integers and {@code INFINITY} without a header,
@@ -75,7 +73,7 @@ final class StandardHeaders {
           "type_traits",
           "assert.h",
           "cassert");
-  private static final String PRELUDE = Staging.resource("standard/prelude.h").bytes();
+  private static final String PRELUDE = HeaderFolder.resource("standard/prelude.h").bytes();
   private static final String OLD_STD = "rocm_loader_hiprtc_std";
 
   /** NVIDIA's C++ libraries define the same macros in other words, of which NVRTC would warn. */
@@ -98,8 +96,8 @@ final class StandardHeaders {
                   PRELUDE,
                   OLD_STD,
                   ALLOW_REDEFINITIONS,
-                  InstalledHeaders.OUR_HALF.bytes(),
-                  InstalledHeaders.OUR_BFLOAT.bytes()))
+                  standIn(InstalledHeaders.HALF).bytes(),
+                  standIn(InstalledHeaders.BFLOAT).bytes()))
           .add(BASICS.stream().map(Basic::declaration).toList())
           .addBytes(FILES.values().stream().map(SourceText::toArray).toList())
           .finish();
@@ -111,12 +109,8 @@ final class StandardHeaders {
 
   StandardHeaders(Installation installation, Job job, HeaderScan scan) {
     this.scan = scan;
-    Version hip = Version.ofLibrary(installation.libraries().get(Role.RUNTIME));
-    // Not equals: the JDK keeps the class of the record that it last linked that method for.
     movesStd =
-        !job.target().isNvidia()
-            && hip.compareTo(Version.UNKNOWN) > 0
-            && RocmQuirk.HIPRTC_DECLARES_STD.affects(hip)
+        job.compiler().declaresStd(installation)
             && scan.unfound.stream()
                 .anyMatch(name -> !name.matches(".*\\..*|c(stdint|stddef|math|limits|float)"));
   }
@@ -140,8 +134,8 @@ final class StandardHeaders {
     }
     prelude.append(PRELUDE);
     List<String> texts =
-        Stream.concat(Stream.of(scan.prologue, scan.main), scan.headers.stream())
-            .map(scanned -> scanned.text().bytes())
+        scan.texts.stream()
+            .map(SourceText::bytes)
             .filter(text -> BASICS.stream().anyMatch(basic -> text.contains(basic.name)))
             .map(text -> COMMENT_OR_TEXT.matcher(text).replaceAll(" "))
             .toList();
@@ -155,10 +149,20 @@ final class StandardHeaders {
   }
 
   /** Writes the headers into a folder that is searched after the user's and before the system's. */
-  static void write(Path folder) throws IOException {
-    for (Map.Entry<String, SourceText> file : FILES.entrySet()) {
-      Files.write(folder.resolve(file.getKey()), file.getValue().toArray());
+  static void write(Path folder, InstalledHeaders installed) throws IOException {
+    Map<String, SourceText> all = new TreeMap<>(FILES);
+    installed.standIns().forEach(name -> all.put(name, standIn(name)));
+    SourceText error = SourceText.of("#error \"This header is another ROCm's\"\n");
+    installed.foreign().forEach(name -> all.put(name, error.named(name)));
+    for (Map.Entry<String, SourceText> header : all.entrySet()) {
+      Path file = folder.resolve(header.getKey());
+      Files.createDirectories(file.resolveSibling(""));
+      Files.write(file, header.getValue().toArray());
     }
+  }
+
+  private static SourceText standIn(String name) {
+    return HeaderFolder.resource(name.replace("hip/", "standard/")).named(name);
   }
 
   private static Map<String, SourceText> files() {
@@ -183,7 +187,7 @@ final class StandardHeaders {
               .replace("NAME", name)
               .replace("CONDITION", CLASHING.contains(name) ? "!ROCM_LOADER_OWN_HEADERS" : "1")
               .replace("GUARD", "ROCM_LOADER_HEADER_" + name.replace('.', '_'));
-      String body = Staging.resource("standard/" + name).named('<' + name + '>').bytes();
+      String body = HeaderFolder.resource("standard/" + name).named('<' + name + '>').bytes();
       files.put(name, new SourceText(text + body + "#endif\n"));
     }
     return files;

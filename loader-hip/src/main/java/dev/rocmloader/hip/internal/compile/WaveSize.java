@@ -1,6 +1,6 @@
 package dev.rocmloader.hip.internal.compile;
 
-import dev.rocmloader.hip.internal.driver.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.KernelInfo;

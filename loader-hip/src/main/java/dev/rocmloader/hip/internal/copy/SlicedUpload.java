@@ -2,19 +2,19 @@ package dev.rocmloader.hip.internal.copy;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
  * Stages one chunk in slices, and sends those that are ready while the rest is staged. One core
- * copies at a third of the link's rate, so workers take slices too if they come in time.
+ * copies at a third of the link's rate, so background threads take slices too if they come in time.
  */
 final class SlicedUpload {
   private static final int SLICE = 128 << 10;
   private static final int HELPERS = Runtime.getRuntime().availableProcessors() < 8 ? 1 : 2;
 
-  /** Below this, waking a worker takes longer than it saves. */
+  /** Below this, waking a background thread takes longer than it saves. */
   private static final int SMALLEST = 512 << 10;
 
   private static final int UNSTAGED = 0;
@@ -46,7 +46,7 @@ final class SlicedUpload {
         sent = sendReady(sent);
       }
     } finally {
-      // No worker may touch the data or the staging memory after the return.
+      // No background thread may touch the data or the staging memory after the return.
       int taken = Math.min(next.getAndSet(states.length()), states.length());
       for (int slice = 0; slice < taken; slice++) {
         while (states.get(slice) == UNSTAGED) {
@@ -59,7 +59,7 @@ final class SlicedUpload {
   private void askForHelp() {
     try {
       for (int i = 0; i < HELPERS; i++) {
-        Workers.FEW.execute(this::help);
+        Background.FEW.execute(this::help);
       }
     } catch (UnavailableException noThread) {
       // The caller stages it all.

@@ -13,7 +13,7 @@ import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.memory.Staging;
 import dev.rocmloader.hip.internal.relay.Relay;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -159,7 +159,7 @@ public final class Transfer {
     List<CompletableFuture<Void>> others = new ArrayList<>();
     try {
       for (int lane = 1; lane < lanes; lane++) {
-        others.add(CompletableFuture.runAsync(() -> lane(next), Workers.POOL));
+        others.add(CompletableFuture.runAsync(() -> lane(next), Background.POOL));
       }
     } catch (UnavailableException noThread) {
       // Fewer lanes do the same work.

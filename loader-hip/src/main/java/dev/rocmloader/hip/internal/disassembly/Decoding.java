@@ -41,13 +41,9 @@ public final class Decoding {
       } else if (lines == null) {
         if (++crashes > MOST_CRASHES) {
           throw new IllegalArgumentException(
-              "Cannot disassemble "
-                  + name
-                  + ": more than "
-                  + MOST_CRASHES
-                  + " of its words crash the disassembler, so it is damaged or is not code for "
-                  + processor
-                  + '.');
+              ("Cannot disassemble %s: more than %s of its words crash the disassembler, so it is"
+                      + " damaged or is not code for %s.")
+                  .formatted(name, MOST_CRASHES, processor));
         }
         lines = List.of(new Line(Math.min(Integer.BYTES, piece.length), ""));
         singlyUntil = 0;

@@ -13,13 +13,13 @@ import dev.rocmloader.core.internal.runtime.DriverStart;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.Finding.Kind;
-import dev.rocmloader.hip.internal.driver.Backend;
-import dev.rocmloader.hip.internal.driver.Checkup;
+import dev.rocmloader.hip.internal.backend.Backend;
+import dev.rocmloader.hip.internal.checkup.Checkup;
+import dev.rocmloader.hip.internal.checkup.Fault;
+import dev.rocmloader.hip.internal.checkup.Notes;
 import dev.rocmloader.hip.internal.driver.DefaultDevice;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.driver.Fault;
 import dev.rocmloader.hip.internal.driver.NoGpu;
-import dev.rocmloader.hip.internal.driver.Notes;
 import dev.rocmloader.hip.internal.platform.Backends;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -119,11 +119,8 @@ public final class Examination {
         broken = true;
         notes.add(
             broken(
-                "The installation in "
-                    + attempt.place()
-                    + " cannot be used: "
-                    + attempt.outcome()
-                    + "."));
+                "The installation in %s cannot be used: %s."
+                    .formatted(attempt.place(), attempt.outcome())));
       }
     }
     for (Discovery.Attempt attempt : discovery.passedOver()) {
@@ -203,16 +200,14 @@ public final class Examination {
   }
 
   private static String describe(DeviceFacts device) {
-    return device.ordinal()
-        + ": "
-        + device.arch().target()
-        + ", "
-        + device.name()
-        + ", "
-        + device.arch().computeUnits()
-        + " CUs, at "
-        + device.pci()
-        + device.caveat();
+    return "%s: %s, %s, %s CUs, at %s%s"
+        .formatted(
+            device.ordinal(),
+            device.arch().target(),
+            device.name(),
+            device.arch().computeUnits(),
+            device.pci(),
+            device.caveat());
   }
 
   /** The file behind the links has the version in its name. */

@@ -24,13 +24,9 @@ public final class DefaultDevice {
   }
 
   public static String remark(String integrated, int ordinal, String discrete) {
-    return "native is the integrated "
-        + integrated
-        + ", which is device 0. Write native:"
-        + ordinal
-        + " for the discrete "
-        + discrete
-        + ", or native:0 if you mean the integrated one.";
+    return ("native is the integrated %s, which is device 0. Write native:%s for the discrete %s, or"
+            + " native:0 if you mean the integrated one.")
+        .formatted(integrated, ordinal, discrete);
   }
 
   /** Logs a remark, once. */

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.driver;
 
+import dev.rocmloader.hsa.internal.launch.LaunchLimits;
 import dev.rocmloader.target.ArchInfo;
 
 /**

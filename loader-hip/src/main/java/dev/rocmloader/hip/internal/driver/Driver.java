@@ -3,6 +3,10 @@ package dev.rocmloader.hip.internal.driver;
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.StreamPriority;
+import dev.rocmloader.hsa.internal.launch.FaultLog;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.KernelFacts;
+import dev.rocmloader.hsa.internal.launch.LoadedModule;
 import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,9 @@ public interface Driver {
   GpuException failure(String what, int status);
 
   /** Where the faults of kernels are kept, if no status reports them; otherwise null. */
-  @Nullable FaultLog faultLog();
+  default @Nullable FaultLog faultLog() {
+    return null;
+  }
 
   /**
    * Waits for all streams, those of other libraries too. The runtimes' own call for that spoils
@@ -185,7 +191,7 @@ public interface Driver {
   // Code.
 
   /** Loads the image in a binary that fits the device. */
-  LoadedModule load(byte[] binary);
+  LoadedModule<KernelFacts> load(byte[] binary);
 
   /** How many blocks a multiprocessor runs at once. */
   int occupancy(long function, int blockSize, int dynamicLds);

@@ -1,5 +1,2 @@
-/** What the engine needs of a platform. The packages amd and nvidia implement it. */
-@NullMarked
+/** One device of either platform, as the engine sees it. */
 package dev.rocmloader.hip.internal.driver;
-
-import org.jspecify.annotations.NullMarked;

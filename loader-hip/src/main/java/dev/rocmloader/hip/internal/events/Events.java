@@ -13,15 +13,8 @@ import jdk.jfr.Threshold;
 final class Events {
   private Events() {}
 
-  static Span compile(String source, TargetId target) {
-    Compile event = new Compile();
-    event.source = source;
-    event.target = target.toString();
-    return event.start();
-  }
-
-  static Span cacheHit(String source, TargetId target) {
-    CacheHit event = new CacheHit();
+  static Span compile(boolean fromCache, String source, TargetId target) {
+    OfSource event = fromCache ? new CacheHit() : new Compile();
     event.source = source;
     event.target = target.toString();
     return event.start();
@@ -34,16 +27,8 @@ final class Events {
     return event.start();
   }
 
-  static Span allocation(int device, String kind, long bytes) {
-    Allocation event = new Allocation();
-    event.device = device;
-    event.kind = kind;
-    event.bytes = bytes;
-    return event.start();
-  }
-
-  static Span copy(int device, String kind, long bytes) {
-    Copy event = new Copy();
+  static Span memory(boolean copied, int device, String kind, long bytes) {
+    OfMemory event = copied ? new Copy() : new Allocation();
     event.device = device;
     event.kind = kind;
     event.bytes = bytes;
@@ -74,25 +59,21 @@ final class Events {
     }
   }
 
-  @Name("dev.rocmloader.Compile")
-  @Label("GPU Compile")
-  static final class Compile extends Timed {
+  abstract static class OfSource extends Timed {
     @Label("Source")
     String source;
 
     @Label("Target")
     String target;
   }
+
+  @Name("dev.rocmloader.Compile")
+  @Label("GPU Compile")
+  static final class Compile extends OfSource {}
 
   @Name("dev.rocmloader.CacheHit")
   @Label("GPU Compile Cache Hit")
-  static final class CacheHit extends Timed {
-    @Label("Source")
-    String source;
-
-    @Label("Target")
-    String target;
-  }
+  static final class CacheHit extends OfSource {}
 
   @Name("dev.rocmloader.Load")
   @Label("GPU Code Load")
@@ -105,9 +86,7 @@ final class Events {
     long bytes;
   }
 
-  @Name("dev.rocmloader.Allocation")
-  @Label("GPU Allocation")
-  static final class Allocation extends Timed {
+  abstract static class OfMemory extends Timed {
     @Label("Device")
     int device;
 
@@ -118,20 +97,14 @@ final class Events {
     @DataAmount
     long bytes;
   }
+
+  @Name("dev.rocmloader.Allocation")
+  @Label("GPU Allocation")
+  static final class Allocation extends OfMemory {}
 
   @Name("dev.rocmloader.Copy")
   @Label("GPU Copy")
-  static final class Copy extends Timed {
-    @Label("Device")
-    int device;
-
-    @Label("Kind")
-    String kind;
-
-    @Label("Size")
-    @DataAmount
-    long bytes;
-  }
+  static final class Copy extends OfMemory {}
 
   @Name("dev.rocmloader.Wait")
   @Label("Long Wait for a GPU")

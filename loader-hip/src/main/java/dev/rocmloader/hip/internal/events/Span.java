@@ -14,11 +14,11 @@ public interface Span {
   void end();
 
   static Span compile(String source, TargetId target) {
-    return Recorder.isOn() ? Events.compile(source, target) : NONE;
+    return Recorder.isOn() ? Events.compile(false, source, target) : NONE;
   }
 
   static Span cacheHit(String source, TargetId target) {
-    return Recorder.isOn() ? Events.cacheHit(source, target) : NONE;
+    return Recorder.isOn() ? Events.compile(true, source, target) : NONE;
   }
 
   static Span load(int device, long bytes) {
@@ -26,11 +26,11 @@ public interface Span {
   }
 
   static Span allocation(int device, String kind, long bytes) {
-    return Recorder.isOn() ? Events.allocation(device, kind, bytes) : NONE;
+    return Recorder.isOn() ? Events.memory(false, device, kind, bytes) : NONE;
   }
 
   static Span copy(int device, String kind, long bytes) {
-    return Recorder.isOn() ? Events.copy(device, kind, bytes) : NONE;
+    return Recorder.isOn() ? Events.memory(true, device, kind, bytes) : NONE;
   }
 
   static Span waiting(int device, String awaited) {

@@ -92,9 +92,8 @@ final class NativeCapture {
     if (failure == null) {
       failure =
           new IllegalStateException(
-              "The capture of a stream that other libraries may use failed, because "
-                  + because
-                  + ".",
+              "The capture of a stream that other libraries may use failed, because %s."
+                  .formatted(because),
               cause);
     }
   }

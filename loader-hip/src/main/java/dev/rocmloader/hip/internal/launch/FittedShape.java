@@ -1,6 +1,8 @@
 package dev.rocmloader.hip.internal.launch;
 
-import dev.rocmloader.hip.internal.driver.Geometry;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.Shape;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A shape that remembers how it fitted its kernels, so that using it again allocates nothing. */
@@ -8,7 +10,7 @@ public final class FittedShape {
   private static final int MAX_KERNELS = 64;
 
   /** Immutable, so threads that race can only lose an entry. */
-  private record Fit(LoadedKernel kernel, Geometry geometry, int count, @Nullable Fit earlier) {}
+  private record Fit(Object kernel, Geometry geometry, int count, @Nullable Fit earlier) {}
 
   private final Shape shape;
   private @Nullable Fit latest;
@@ -17,14 +19,14 @@ public final class FittedShape {
     this.shape = shape;
   }
 
-  Geometry fit(LoadedKernel kernel) {
+  Geometry fit(Function<Shape, Geometry> kernel) {
     Fit known = latest;
     for (Fit fit = known; fit != null; fit = fit.earlier) {
       if (fit.kernel == kernel) {
         return fit.geometry;
       }
     }
-    Geometry geometry = kernel.fit(shape);
+    Geometry geometry = kernel.apply(shape);
     latest =
         known == null || known.count == MAX_KERNELS
             ? new Fit(kernel, geometry, 1, null)

@@ -4,8 +4,10 @@ import dev.rocmloader.core.internal.classes.Callee;
 import dev.rocmloader.core.internal.classes.UserInterface;
 import dev.rocmloader.hip.internal.compile.ParameterType;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
-import dev.rocmloader.hip.internal.struct.Scalar;
-import dev.rocmloader.hip.internal.struct.Struct;
+import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
+import dev.rocmloader.hsa.internal.launch.SegmentBytes;
+import dev.rocmloader.hsa.internal.struct.Primitive;
+import dev.rocmloader.hsa.internal.struct.Struct;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -21,7 +23,7 @@ public final class KernelMethod implements Callee {
   final int grid;
 
   /** For each of the kernel's parameters that takes a primitive. */
-  final @Nullable Scalar[] scalars;
+  final @Nullable Primitive[] scalars;
 
   private final DeviceStream defaultStream;
 
@@ -39,9 +41,9 @@ public final class KernelMethod implements Callee {
           "A kernel's method returns void, and starts with a Grid, or a GpuStream and a Grid.");
     }
     kernel.layout.checkCount(types.length - grid - 1);
-    scalars = new Scalar[kernel.layout.count()];
+    scalars = new Primitive[kernel.layout.count()];
     for (int i = 0; i < scalars.length; i++) {
-      scalars[i] = Scalar.of(types[grid + 1 + i]);
+      scalars[i] = Primitive.of(types[grid + 1 + i]);
       check(i, types[grid + 1 + i]);
     }
   }
@@ -67,12 +69,12 @@ public final class KernelMethod implements Callee {
 
   private void check(int index, Class<?> type) {
     ArgumentLayout layout = kernel.layout;
-    Scalar scalar = scalars[index];
+    Primitive scalar = scalars[index];
     String given = (type == int.class ? "an " : "a ") + type.getSimpleName();
     if (scalar != null) {
       layout.valueOffset(index, scalar.size(), given);
       if (scalar.size() >= Integer.BYTES) {
-        boolean floating = scalar == Scalar.FLOAT || scalar == Scalar.DOUBLE;
+        boolean floating = scalar == Primitive.FLOAT || scalar == Primitive.DOUBLE;
         checkType(index, floating ? ParameterType.FLOATING : ParameterType.INTEGER, given);
       }
     } else if (handles.isBuffer(type)) {
@@ -88,7 +90,7 @@ public final class KernelMethod implements Callee {
   }
 
   private void checkType(int index, ParameterType kind, String given) {
-    ParameterType declared = kernel.layout.types.declared(index, kind).join();
+    ParameterType declared = kernel.arguments.types.declared(index, kind).join();
     if (declared != kind) {
       throw new IllegalArgumentException(
           kernel.layout.name(index) + " is " + declared + ", but got " + given + ".");

@@ -1,11 +1,13 @@
 package dev.rocmloader.hip.internal.launch;
 
+import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.core.internal.classes.Callee;
-import dev.rocmloader.hip.internal.driver.Geometry;
 import dev.rocmloader.hip.internal.memory.Access;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.struct.TypeLayout;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * pooled, so that a launch allocates nothing; a thread-local would cost one per virtual thread.
  */
 @SuppressWarnings("NullAway.Init") // A call sets the fields as it begins.
-final class LaunchCall implements Callee.Call {
+final class LaunchCall implements Callee.Call, TypeLayout.Addresses {
   private static final int SLOTS = 64;
 
   /** Slots lie a cache line apart. */
@@ -30,8 +32,7 @@ final class LaunchCall implements Callee.Call {
   private static final Queue<LaunchCall> MORE = new ConcurrentLinkedQueue<>();
 
   private final Operands operands = Operands.ofCode();
-  private final StructWriter structs =
-      new StructWriter(buffer -> operands.add(buffer, Access.WRITE));
+  private int current;
   private ArgumentBlock block = ArgumentBlock.allocate(512);
 
   // Null between calls, so that a spare one keeps nothing from being collected.
@@ -45,10 +46,10 @@ final class LaunchCall implements Callee.Call {
     kernel.checkStream(stream);
     LaunchCall call = SPARE.getAndSet(slot(), null);
     call = call != null ? call : Objects.requireNonNullElseGet(MORE.poll(), LaunchCall::new);
-    if (call.block.bytes().capacity() < kernel.layout.size) {
-      call.block = ArgumentBlock.allocate(kernel.layout.size);
+    if (call.block.bytes().capacity() < kernel.arguments.size) {
+      call.block = ArgumentBlock.allocate(kernel.arguments.size);
     }
-    kernel.layout.link(call.block);
+    kernel.arguments.link(call.block);
     call.kernel = kernel;
     call.stream = stream;
     call.method = method;
@@ -60,11 +61,22 @@ final class LaunchCall implements Callee.Call {
   }
 
   void put(int parameter, @Nullable Object value) {
-    ArgumentLayout layout = Objects.requireNonNull(kernel).layout;
-    Region buffer = layout.put(block.bytes(), parameter, value, structs);
+    KernelArguments arguments = Objects.requireNonNull(kernel).arguments;
+    current = parameter;
+    Region buffer = arguments.put(block.bytes(), parameter, value, this);
     if (buffer != null) {
-      operands.add(buffer, layout.types.accesses()[parameter]);
+      operands.add(buffer, arguments.types.accesses()[parameter]);
     }
+  }
+
+  @Override
+  public long of(NativeHandle target, int at) {
+    Region buffer = Objects.requireNonNull(kernel).arguments.buffer(current, target);
+    if (buffer == null) {
+      return target.handle();
+    }
+    operands.add(buffer, Access.WRITE);
+    return buffer.address;
   }
 
   void launch(Geometry grid) {
@@ -87,7 +99,7 @@ final class LaunchCall implements Callee.Call {
     if (parameter >= 0) {
       put(parameter, value);
     } else if (parameter == -1) {
-      geometry = called.handles.grid(Objects.requireNonNull(value, "grid")).fit(called.kernel);
+      geometry = called.handles.grid(Objects.requireNonNull(value, "grid")).fit(called.kernel.fit);
     }
   }
 

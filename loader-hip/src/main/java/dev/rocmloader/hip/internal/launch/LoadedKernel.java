@@ -3,13 +3,17 @@ package dev.rocmloader.hip.internal.launch;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.driver.Geometry;
-import dev.rocmloader.hip.internal.driver.KernelFacts;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
+import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.GridFitting;
+import dev.rocmloader.hsa.internal.launch.KernelFacts;
+import dev.rocmloader.hsa.internal.launch.Shape;
 import java.lang.ref.Reference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel on a device: the last stop of every launch before the driver. */
@@ -17,7 +21,11 @@ public final class LoadedKernel {
   public final String name;
   public final KernelFacts facts;
 
+  /** One object, by which a {@link FittedShape} knows this kernel. */
+  final Function<Shape, Geometry> fit = this::fit;
+
   final Lifetime module;
+  final KernelArguments arguments;
   final ArgumentLayout layout;
 
   private final GridFitting fitting;
@@ -40,17 +48,20 @@ public final class LoadedKernel {
     needsRoom = facts.needsRoom();
     device = module.device;
     driver = device.driver;
-    layout = new ArgumentLayout(name, device, facts.parameters(), declaration, handles);
-    fitting = new GridFitting(name, facts, driver.facts());
+    arguments = new KernelArguments(name, device, facts.parameters(), declaration, handles);
+    layout = arguments.layout;
+    fitting =
+        new GridFitting(
+            name, facts, driver.facts().limits(), driver.facts().arch().ldsPerWorkgroup());
   }
 
-  public void launch(DeviceStream stream, Shape shape, @Nullable Object[] arguments) {
-    layout.checkCount(arguments.length);
+  public void launch(DeviceStream stream, Shape shape, @Nullable Object[] values) {
+    layout.checkCount(values.length);
     Geometry geometry = fit(shape);
     LaunchCall call = LaunchCall.begin(this, stream, null);
     try {
-      for (int i = 0; i < arguments.length; i++) {
-        call.put(i, arguments[i]);
+      for (int i = 0; i < values.length; i++) {
+        call.put(i, values[i]);
       }
       call.launch(geometry);
     } catch (RuntimeException | Error e) {
@@ -59,12 +70,12 @@ public final class LoadedKernel {
     }
   }
 
-  public PreparedLaunch prepare(Shape shape, @Nullable Object[] arguments) {
+  public PreparedLaunch prepare(Shape shape, @Nullable Object[] values) {
     checkOpen();
-    layout.checkCount(arguments.length);
+    layout.checkCount(values.length);
     PreparedLaunch launch = new PreparedLaunch(this, fit(shape));
-    for (int i = 0; i < arguments.length; i++) {
-      launch.set(i, arguments[i]);
+    for (int i = 0; i < values.length; i++) {
+      launch.set(i, values[i]);
     }
     return launch;
   }
@@ -119,18 +130,14 @@ public final class LoadedKernel {
   private void checkCooperative(Geometry g) {
     if (!driver.launchesCooperatively()) {
       throw new UnavailableException(
-          "Cannot launch "
-              + name
-              + ": device "
-              + device.ordinal()
-              + ", or its runtime, has no cooperative launches.");
+          "Cannot launch %s: device %s, or its runtime, has no cooperative launches."
+              .formatted(name, device.ordinal()));
     }
     int most = maxCooperativeBlocks(g.blockX() * g.blockY() * g.blockZ(), g.lds());
     if ((double) g.gridX() * g.gridY() * g.gridZ() > most) {
       throw fitting.wrong(
-          "a cooperative launch runs all its blocks at once, and the device holds "
-              + most
-              + " of these");
+          "a cooperative launch runs all its blocks at once, and the device holds %s of these"
+              .formatted(most));
     }
   }
 
@@ -163,7 +170,7 @@ public final class LoadedKernel {
       Reference.reachabilityFence(module);
     }
     if (stream.timeline.hasMetConflicts()) {
-      layout.types.learnAccesses();
+      arguments.types.learnAccesses();
     }
   }
 
@@ -199,9 +206,9 @@ public final class LoadedKernel {
       throw new IllegalStateException(
           "A graph cannot hold the cooperative launch of " + name + ".");
     }
-    ArgumentBlock copy = ArgumentBlock.allocate(layout.size);
-    copy.bytes().put(0, block.bytes(), 0, layout.size);
-    layout.link(copy);
+    ArgumentBlock copy = ArgumentBlock.allocate(arguments.size);
+    copy.bytes().put(0, block.bytes(), 0, arguments.size);
+    arguments.link(copy);
     operands.record(stream, handle -> enqueue(geometry, handle, copy), module);
   }
 

@@ -1,10 +1,12 @@
 package dev.rocmloader.hip.internal.launch;
 
-import dev.rocmloader.hip.internal.driver.Geometry;
 import dev.rocmloader.hip.internal.memory.Access;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.Shape;
 import org.jspecify.annotations.Nullable;
 
 /** A launch with an argument block of its own. Running and changing it allocate nothing. */
@@ -14,6 +16,7 @@ public final class PreparedLaunch {
   private record Listing(Access[] accesses, Operands operands) {}
 
   private final LoadedKernel kernel;
+  private final KernelArguments arguments;
   private final ArgumentLayout layout;
   private final ArgumentBlock block;
   private final @Nullable Region[] buffers;
@@ -26,17 +29,18 @@ public final class PreparedLaunch {
   PreparedLaunch(LoadedKernel kernel, Geometry geometry) {
     this.kernel = kernel;
     this.geometry = geometry;
+    arguments = kernel.arguments;
     layout = kernel.layout;
-    block = ArgumentBlock.allocate(layout.size);
+    block = ArgumentBlock.allocate(arguments.size);
     buffers = new Region[layout.count()];
-    listing = new Listing(layout.types.accesses(), Operands.ofCode());
-    layout.link(block);
+    listing = new Listing(arguments.types.accesses(), Operands.ofCode());
+    arguments.link(block);
   }
 
   @SuppressWarnings("ArrayEquals") // A new array is what says that more is known.
   public void run(DeviceStream stream) {
     kernel.checkStream(stream);
-    Access[] accesses = layout.types.accesses();
+    Access[] accesses = arguments.types.accesses();
     if (listing.accesses != accesses) {
       listing = new Listing(accesses, list(accesses, Operands.ofCode()));
     }
@@ -51,31 +55,35 @@ public final class PreparedLaunch {
   public void set(int index, @Nullable Object value) {
     if (value instanceof Record struct) {
       if (structs == null) {
-        structs = new StructArguments(layout);
+        structs = new StructArguments(arguments);
       }
       structs.set(block.bytes(), index, struct);
       buffers[index] = null;
       list(listing.accesses, listing.operands);
     } else {
-      replace(index, layout.put(block.bytes(), index, value, StructWriter.NONE));
+      replace(index, arguments.put(block.bytes(), index, value, (target, at) -> 0));
     }
   }
 
   public void setInt(int index, int value) {
     layout.putInt(block.bytes(), index, value);
+    arguments.types.sawInteger(index);
   }
 
   public void setFloat(int index, float value) {
     layout.putFloat(block.bytes(), index, value);
+    arguments.types.sawFloating(index);
   }
 
   public void setLong(int index, long value) {
     layout.putLong(block.bytes(), index, value);
+    arguments.types.sawInteger(index);
     replace(index, null);
   }
 
   public void setDouble(int index, double value) {
     layout.putDouble(block.bytes(), index, value);
+    arguments.types.sawFloating(index);
     replace(index, null);
   }
 
@@ -112,10 +120,10 @@ public final class PreparedLaunch {
     for (int index = 0; index < buffers.length; index++) {
       Region buffer = buffers[index];
       if (buffer != null) {
-        layout.usable(index, buffer);
+        arguments.usable(index, buffer);
       } else if (structs != null) {
         for (Region inStruct : structs.buffers(index)) {
-          layout.usable(index, inStruct);
+          arguments.usable(index, inStruct);
         }
       }
     }

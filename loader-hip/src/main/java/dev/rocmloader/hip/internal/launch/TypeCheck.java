@@ -3,6 +3,8 @@ package dev.rocmloader.hip.internal.launch;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.hip.internal.compile.ParameterType;
 import dev.rocmloader.hip.internal.memory.Access;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a kernel's source says: which arguments have the wrong meaning, and which are only read. */
 final class TypeCheck {
@@ -102,6 +105,18 @@ final class TypeCheck {
     return types.size() == seen.length ? types.get(index).kind() : ParameterType.OTHER;
   }
 
+  void saw(int index, @Nullable Object value) {
+    if (value instanceof Integer || value instanceof Long) {
+      sawInteger(index);
+    } else if (value instanceof Float || value instanceof Double) {
+      sawFloating(index);
+    } else if (value instanceof ByteBuffer bytes
+        && bytes.order() == ByteOrder.BIG_ENDIAN
+        && bytes.remaining() > 1) {
+      sawBigEndian(index);
+    }
+  }
+
   void sawInteger(int index) {
     if ((seen[index] & INTEGER) == 0 && isFirst(index, INTEGER)) {
       warnIfWrong(index, ParameterType.INTEGER, "Write 2f or 2.0 in place of 2.");
@@ -142,17 +157,10 @@ final class TypeCheck {
   }
 
   private void warn(int index, ParameterType type, ParameterType given, String advice) {
-    // NVIDIA's kernels have always taken an address as a long.
-    boolean address = type == ParameterType.POINTER && given == ParameterType.INTEGER;
-    if (type != given && !address) {
+    if (type != given) {
       Log.warn(
-          names.apply(index)
-              + " is "
-              + type
-              + ", but got "
-              + given
-              + ", whose bits the kernel will misread. "
-              + advice);
+          "%s is %s, but got %s, whose bits the kernel will misread. %s"
+              .formatted(names.apply(index), type, given, advice));
     }
   }
 }

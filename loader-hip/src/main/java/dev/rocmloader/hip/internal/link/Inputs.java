@@ -36,12 +36,14 @@ public final class Inputs {
   private static final Pattern PROCESSOR = Pattern.compile("\"target-cpu\"=\"(gfx[\\w-]+)\"");
 
   private final TargetId target;
+  private final Set<Kind> taken;
   private final List<Piece> found = new ArrayList<>();
 
   /** What the input has in place of code for the target. */
   private final Set<String> others = new TreeSet<>();
 
-  private Inputs(TargetId target) {
+  private Inputs(TargetId target, Set<Kind> taken) {
+    this.taken = taken;
     this.target = target;
   }
 
@@ -58,8 +60,8 @@ public final class Inputs {
    * @throws IllegalArgumentException if the input is damaged, or has no code for the target
    */
   public static List<Piece> pieces(
-      String name, @Nullable Kind text, byte[] bytes, TargetId target) {
-    Inputs inputs = new Inputs(target);
+      String name, @Nullable Kind text, byte[] bytes, TargetId target, Set<Kind> taken) {
+    Inputs inputs = new Inputs(target, taken);
     if (text == null && Members.isArchive(bytes)) {
       Members.forEach(name, bytes, (member, content) -> inputs.member(name, member, content));
     } else {
@@ -93,7 +95,7 @@ public final class Inputs {
   }
 
   private boolean fits(Kind text) {
-    boolean fits = text == Kind.SOURCE || (text == Kind.PTX) == target.isNvidia();
+    boolean fits = text == Kind.SOURCE || taken.contains(text);
     return fits || has(text == Kind.PTX ? "PTX, which is for NVIDIA" : "assembly for AMD");
   }
 
@@ -106,7 +108,7 @@ public final class Inputs {
 
   /** LLVM would put a function that names another chip into the code object without a word. */
   private boolean fits(String triple, Set<String> processors) {
-    if (target.isNvidia()) {
+    if (!taken.contains(Kind.IR)) {
       return has("LLVM IR, which NVIDIA's driver does not link; give it PTX");
     } else if (!triple.isEmpty() && !triple.startsWith("amdg")) {
       return has("LLVM IR for " + triple);

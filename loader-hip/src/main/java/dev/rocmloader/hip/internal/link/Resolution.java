@@ -1,7 +1,7 @@
 package dev.rocmloader.hip.internal.link;
 
-import dev.rocmloader.target.internal.linking.Symbol;
-import dev.rocmloader.target.internal.linking.Symbol.Use;
+import dev.rocmloader.target.internal.linking.LinkSymbol;
+import dev.rocmloader.target.internal.linking.LinkSymbol.Use;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +23,7 @@ import java.util.function.Function;
  */
 public final class Resolution {
   private final LinkUnit unit;
-  private final IdentityHashMap<Piece, List<Symbol>> symbols = new IdentityHashMap<>();
+  private final IdentityHashMap<Piece, List<LinkSymbol>> symbols = new IdentityHashMap<>();
   private final List<Piece> chosen = new ArrayList<>();
   private final Set<String> defined = new HashSet<>();
   private final Map<String, List<String>> definers = new LinkedHashMap<>();
@@ -35,14 +35,14 @@ public final class Resolution {
    *
    * @throws dev.rocmloader.hip.CompileException if a symbol is defined twice
    */
-  public Resolution(LinkUnit unit, List<Piece> pieces, Function<Piece, List<Symbol>> reader) {
+  public Resolution(LinkUnit unit, List<Piece> pieces, Function<Piece, List<LinkSymbol>> reader) {
     this.unit = unit;
     Map<String, Piece> offered = new HashMap<>();
     for (Piece piece : pieces) {
       symbols.put(piece, reader.apply(piece));
       if (piece.lazy()) {
         symbolsOf(piece).stream()
-            .filter(Symbol::isDefined)
+            .filter(LinkSymbol::isDefined)
             .forEach(symbol -> offered.putIfAbsent(symbol.name(), piece));
       } else {
         choose(piece);
@@ -71,7 +71,7 @@ public final class Resolution {
 
   private void choose(Piece piece) {
     chosen.add(piece);
-    for (Symbol symbol : symbolsOf(piece)) {
+    for (LinkSymbol symbol : symbolsOf(piece)) {
       String name = symbol.name();
       if (symbol.isDefined()) {
         defined.add(name);
@@ -90,7 +90,7 @@ public final class Resolution {
     return chosen;
   }
 
-  public List<Symbol> symbolsOf(Piece piece) {
+  public List<LinkSymbol> symbolsOf(Piece piece) {
     return Objects.requireNonNull(symbols.get(piece));
   }
 

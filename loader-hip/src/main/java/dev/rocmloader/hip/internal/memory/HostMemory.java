@@ -5,8 +5,8 @@ import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.stream.DeferredFrees;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
+import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.threads.Carriers;
-import dev.rocmloader.hip.internal.threads.Workers;
 import dev.rocmloader.hip.internal.timeline.Timeline;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,7 +64,7 @@ final class HostMemory {
     Allocation memory = Allocation.ready(lifetime, address, bytes, log);
     HostRanges.note(address, Math.max(1, bytes), freeNow);
     ownRanges.add(memory);
-    Runnable releaseLater = () -> Workers.FEW.execute(lifetime::release);
+    Runnable releaseLater = () -> Background.FEW.execute(lifetime::release);
     Region.Views views =
         (offset, size) -> {
           lifetime.acquire();

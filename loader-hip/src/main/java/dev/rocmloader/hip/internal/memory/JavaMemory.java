@@ -48,7 +48,7 @@ public record JavaMemory(
         new Adapter(
             (offset, staging) -> staging.put(0, range, (int) offset, staging.capacity()),
             (offset, staging) -> range.put((int) offset, staging, 0, staging.capacity()),
-            () -> range.isDirect() && LocalProcess.get().isConfined(range));
+            () -> range.isDirect() && LocalProcess.get().ffi.isConfined(range));
     return new JavaMemory(adapter, 0, size, 1, !range.isReadOnly(), !range.isDirect());
   }
 

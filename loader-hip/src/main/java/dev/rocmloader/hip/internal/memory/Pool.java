@@ -7,6 +7,7 @@ import dev.rocmloader.hip.internal.stream.Leaks;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import dev.rocmloader.hip.internal.timeline.Fence;
 import dev.rocmloader.hip.internal.timeline.Timeline;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -77,16 +78,11 @@ public final class Pool {
   }
 
   private static long configuredLimit(long totalMemory) {
-    String value = Setting.POOL.value();
-    if (value == null) {
-      return Math.min(DEFAULT_LIMIT, totalMemory / 16);
+    BigDecimal mebibytes = Setting.POOL.number();
+    if (mebibytes != null) {
+      return mebibytes.longValue() << 20;
     }
-    String text = value.strip();
-    if (!text.matches("(?i)off|[0-9]{1,9}")) {
-      throw new IllegalArgumentException(
-          "The setting pool is \"" + value + "\". Use a whole number of MiB, or off.");
-    }
-    return text.equalsIgnoreCase("off") ? 0 : Long.parseLong(text) << 20;
+    return Setting.POOL.isOff() ? 0 : Math.min(DEFAULT_LIMIT, totalMemory / 16);
   }
 
   public long limit() {

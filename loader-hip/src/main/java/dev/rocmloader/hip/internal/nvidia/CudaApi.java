@@ -1,36 +1,99 @@
 package dev.rocmloader.hip.internal.nvidia;
 
-import dev.rocmloader.core.UnavailableException;
-import dev.rocmloader.core.internal.ffi.Binder;
-import dev.rocmloader.core.internal.ffi.Pointer;
-import dev.rocmloader.hip.GpuException;
+import static java.util.Map.entry;
+
+import dev.rocmloader.core.CheckStatus;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.MayBeMissing;
+import dev.rocmloader.core.internal.binding.Pointer;
+import dev.rocmloader.hip.internal.driver.RuntimeApi;
 import java.lang.invoke.MethodHandles;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The CUDA driver's C functions. {@link Binder} explains the declarations. A {@code CUdeviceptr} is
  * an integer, not a pointer.
  */
-public interface CudaApi {
+@CheckStatus
+public interface CudaApi extends RuntimeApi {
   Binder<CudaApi> BINDER = Binder.of(MethodHandles.lookup(), CudaApi.class);
 
+  /** What CUDA calls the functions of {@link RuntimeApi}. */
+  Map<String, String> NAMES =
+      Map.ofEntries(
+          entry("hipDeviceCanAccessPeer", "cuDeviceCanAccessPeer"),
+          entry("hipDeviceGetStreamPriorityRange", "cuCtxGetStreamPriorityRange"),
+          entry("hipMemGetInfo", "cuMemGetInfo_v2"),
+          entry("hipMalloc", "cuMemAlloc_v2"),
+          entry("hipFree", "cuMemFree_v2"),
+          entry("hipHostMalloc", "cuMemHostAlloc"),
+          entry("hipHostFree", "cuMemFreeHost"),
+          entry("hipMallocManaged", "cuMemAllocManaged"),
+          entry("hipHostRegister", "cuMemHostRegister_v2"),
+          entry("hipHostUnregister", "cuMemHostUnregister"),
+          entry("hipHostGetDevicePointer", "cuMemHostGetDevicePointer_v2"),
+          entry("hipMemGetAddressRange", "cuMemGetAddressRange_v2"),
+          entry("hipPointerGetAttribute", "cuPointerGetAttribute"),
+          entry("hipMemsetD8Async", "cuMemsetD8Async"),
+          entry("hipMemsetD16Async", "cuMemsetD16Async"),
+          entry("hipMemsetD32Async", "cuMemsetD32Async"),
+          entry("hipStreamCreateWithPriority", "cuStreamCreateWithPriority"),
+          entry("hipStreamDestroy", "cuStreamDestroy_v2"),
+          entry("hipStreamSynchronize", "cuStreamSynchronize"),
+          entry("hipStreamQuery", "cuStreamQuery"),
+          entry("hipStreamWaitEvent", "cuStreamWaitEvent"),
+          entry("hipStreamAddCallback", "cuStreamAddCallback"),
+          entry("hipEventCreateWithFlags", "cuEventCreate"),
+          entry("hipEventDestroy", "cuEventDestroy_v2"),
+          entry("hipEventRecord", "cuEventRecord"),
+          entry("hipEventQuery", "cuEventQuery"),
+          entry("hipEventElapsedTime", "cuEventElapsedTime"),
+          entry("hipModuleUnload", "cuModuleUnload"),
+          entry("hipModuleGetGlobal", "cuModuleGetGlobal_v2"),
+          entry(
+              "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor",
+              "cuOccupancyMaxActiveBlocksPerMultiprocessor"),
+          entry("hipModuleLaunchKernel", "cuLaunchKernel"),
+          entry("hipModuleLaunchCooperativeKernel", "cuLaunchCooperativeKernel"),
+          entry("hipThreadExchangeStreamCaptureMode", "cuThreadExchangeStreamCaptureMode"),
+          entry("hipStreamBeginCapture", "cuStreamBeginCapture_v2"),
+          entry("hipGraphAddChildGraphNode", "cuGraphAddChildGraphNode"),
+          entry("hipStreamEndCapture", "cuStreamEndCapture"),
+          entry("hipGraphInstantiateWithFlags", "cuGraphInstantiateWithFlags"),
+          entry("hipGraphDestroy", "cuGraphDestroy"),
+          entry("hipGraphLaunch", "cuGraphLaunch"),
+          entry("hipGraphExecDestroy", "cuGraphExecDestroy"));
+
   // The names are the header's, and a test compares the values with it.
+  int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1;
+  int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2;
+  int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3;
+  int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4;
+  int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
+  int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6;
+  int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7;
+  int CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10;
+  int CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13;
+  int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
+  int CU_DEVICE_ATTRIBUTE_INTEGRATED = 18;
+  int CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38;
+  int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
+  int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
+  int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
+  int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81;
+  int CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89;
+  int CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95;
+  int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
+  int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
+  int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
+  int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
+  int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
+  int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
   int CUDA_ERROR_INVALID_VALUE = 1;
-  int CUDA_ERROR_NOT_FOUND = 500;
-  int CUDA_ERROR_NOT_READY = 600;
-  int CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704;
   int CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906;
   int CU_MEMORYTYPE_UNIFIED = 4;
-  int CU_MEMHOSTALLOC_PORTABLE = 1;
-  int CU_MEMHOSTALLOC_DEVICEMAP = 2;
-  int CU_MEMHOSTREGISTER_PORTABLE = 1;
-  int CU_MEMHOSTREGISTER_DEVICEMAP = 2;
-  int CU_MEM_ATTACH_GLOBAL = 1;
-  int CU_STREAM_NON_BLOCKING = 1;
-  int CU_STREAM_CAPTURE_MODE_RELAXED = 2;
   int CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1;
-  int CU_EVENT_DISABLE_TIMING = 2;
-  int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9;
   int CU_JIT_MAX_REGISTERS = 0;
   int CU_JIT_ERROR_LOG_BUFFER = 5;
   int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
@@ -49,22 +112,27 @@ public interface CudaApi {
 
   int cuGetErrorString(int status, long[] meaning);
 
-  int cuDeviceGetCount() throws GpuException;
+  @CheckStatus
+  int cuDeviceGetCount();
 
-  int cuDeviceGet(int ordinal) throws GpuException;
+  @CheckStatus
+  int cuDeviceGet(int ordinal);
 
-  void cuDeviceGetName(byte[] name, int length, int device) throws GpuException;
+  void cuDeviceGetName(byte[] name, int length, int device);
 
-  int cuDeviceGetAttribute(int attribute, int device) throws GpuException;
+  @CheckStatus
+  int cuDeviceGetAttribute(int attribute, int device);
 
-  long cuDeviceTotalMem_v2(int device) throws GpuException;
+  @CheckStatus
+  long cuDeviceTotalMem_v2(int device);
 
-  void cuDeviceGetPCIBusId(byte[] text, int length, int device) throws GpuException;
+  void cuDeviceGetPCIBusId(byte[] text, int length, int device);
 
-  void cuDeviceGetUuid_v2(byte[] uuid, int device) throws GpuException;
+  void cuDeviceGetUuid_v2(byte[] uuid, int device);
 
+  @CheckStatus
   @Pointer
-  long cuDevicePrimaryCtxRetain(int device) throws GpuException;
+  long cuDevicePrimaryCtxRetain(int device);
 
   int cuDevicePrimaryCtxRelease_v2(int device);
 
@@ -84,147 +152,53 @@ public interface CudaApi {
 
   int cuLinkDestroy(@Pointer long state);
 
+  @CheckStatus
   @Pointer
-  long cuCtxGetCurrent() throws GpuException;
+  long cuCtxGetCurrent();
 
-  void cuCtxSetCurrent(@Pointer long context) throws GpuException;
-
-  int cuDeviceCanAccessPeer(int device, int peer) throws GpuException;
+  void cuCtxSetCurrent(@Pointer long context);
 
   int cuCtxEnablePeerAccess(@Pointer long peer, int flags);
 
-  void cuCtxGetStreamPriorityRange(int[] least, int[] greatest) throws GpuException;
+  void cuMemcpyAsync(long target, long source, long size, @Pointer long stream);
 
-  void cuMemGetInfo_v2(long[] free, long[] total) throws GpuException;
+  void cuMemcpyHtoDAsync_v2(long target, @Pointer long source, long size, @Pointer long stream);
 
-  long cuMemAlloc_v2(long size) throws GpuException;
+  void cuMemcpyDtoHAsync_v2(@Pointer long target, long source, long size, @Pointer long stream);
 
-  void cuMemFree_v2(long memory) throws GpuException;
-
-  @Pointer
-  long cuMemHostAlloc(long size, int flags) throws GpuException;
-
-  void cuMemFreeHost(@Pointer long memory) throws GpuException;
-
-  long cuMemAllocManaged(long size, int flags) throws GpuException;
-
-  void cuMemHostRegister_v2(@Pointer long host, long size, int flags) throws GpuException;
-
-  void cuMemHostUnregister(@Pointer long host) throws GpuException;
-
-  long cuMemHostGetDevicePointer_v2(@Pointer long host, int flags) throws GpuException;
-
-  int cuMemGetAddressRange_v2(long[] base, long[] size, long address);
-
-  int cuPointerGetAttribute(int[] value, int attribute, long address);
-
-  void cuMemcpyAsync(long target, long source, long size, @Pointer long stream) throws GpuException;
-
-  void cuMemcpyHtoDAsync_v2(long target, @Pointer long source, long size, @Pointer long stream)
-      throws GpuException;
-
-  void cuMemcpyDtoHAsync_v2(long target, @Pointer long source, long size, @Pointer long stream)
-      throws GpuException;
-
-  void cuMemcpy3DAsync_v2(byte[] parameters, @Pointer long stream) throws GpuException;
-
-  void cuMemsetD8Async(long target, int value, long count, @Pointer long stream)
-      throws GpuException;
-
-  void cuMemsetD16Async(long target, int value, long count, @Pointer long stream)
-      throws GpuException;
-
-  void cuMemsetD32Async(long target, int value, long count, @Pointer long stream)
-      throws GpuException;
-
-  @Pointer
-  long cuStreamCreateWithPriority(int flags, int priority) throws GpuException;
+  void cuMemcpy3DAsync_v2(byte[] parameters, @Pointer long stream);
 
   int cuStreamGetCtx(@Pointer long stream, long[] context);
 
-  void cuStreamDestroy_v2(@Pointer long stream) throws GpuException;
-
-  void cuStreamSynchronize(@Pointer long stream) throws GpuException;
-
-  int cuStreamQuery(@Pointer long stream);
-
-  void cuStreamWaitEvent(@Pointer long stream, @Pointer long event, int flags) throws GpuException;
-
-  void cuStreamAddCallback(
-      @Pointer long stream, @Pointer long callback, @Pointer long argument, int flags)
-      throws GpuException;
-
+  @CheckStatus
   @Pointer
-  long cuEventCreate(int flags) throws GpuException;
-
-  void cuEventDestroy_v2(@Pointer long event) throws GpuException;
-
-  void cuEventRecord(@Pointer long event, @Pointer long stream) throws GpuException;
-
-  int cuEventQuery(@Pointer long event);
-
-  float cuEventElapsedTime(@Pointer long start, @Pointer long end) throws GpuException;
-
-  @Pointer
-  long cuModuleLoadData(byte[] image) throws GpuException;
-
-  void cuModuleUnload(@Pointer long module) throws GpuException;
+  long cuModuleLoadData(byte[] image);
 
   int cuModuleGetFunction(long[] function, @Pointer long module, String name);
 
-  int cuModuleGetGlobal_v2(long[] address, long[] size, @Pointer long module, String name);
+  @MayBeMissing
+  @CheckStatus
+  int cuModuleGetFunctionCount(@Pointer long module);
 
-  int cuModuleGetFunctionCount(@Pointer long module) throws GpuException, UnavailableException;
+  @MayBeMissing
+  void cuModuleEnumerateFunctions(long[] functions, int count, @Pointer long module);
 
-  void cuModuleEnumerateFunctions(long[] functions, int count, @Pointer long module)
-      throws GpuException, UnavailableException;
-
+  @MayBeMissing
+  @CheckStatus
   @Pointer
-  long cuFuncGetName(@Pointer long function) throws GpuException, UnavailableException;
+  long cuFuncGetName(@Pointer long function);
 
-  int cuFuncGetParamInfo(@Pointer long function, long index, long[] offset, long[] size)
-      throws UnavailableException;
+  @MayBeMissing
+  int cuFuncGetParamInfo(@Pointer long function, long index, long[] offset, long[] size);
 
-  int cuFuncGetAttribute(int attribute, @Pointer long function) throws GpuException;
+  @CheckStatus
+  int cuFuncGetAttribute(int attribute, @Pointer long function);
 
-  void cuFuncSetAttribute(@Pointer long function, int attribute, int value) throws GpuException;
-
-  int cuOccupancyMaxActiveBlocksPerMultiprocessor(
-      @Pointer long function, int blockSize, long dynamicLds) throws GpuException;
-
-  void cuLaunchKernel(
-      @Pointer long function,
-      int gridX,
-      int gridY,
-      int gridZ,
-      int blockX,
-      int blockY,
-      int blockZ,
-      int dynamicLds,
-      @Pointer long stream,
-      @Pointer long parameters,
-      @Pointer long extra)
-      throws GpuException;
-
-  void cuLaunchCooperativeKernel(
-      @Pointer long function,
-      int gridX,
-      int gridY,
-      int gridZ,
-      int blockX,
-      int blockY,
-      int blockZ,
-      int dynamicLds,
-      @Pointer long stream,
-      @Pointer long parameters)
-      throws GpuException;
-
-  int cuThreadExchangeStreamCaptureMode(int[] mode);
+  void cuFuncSetAttribute(@Pointer long function, int attribute, int value);
 
   int cuStreamIsCapturing(@Pointer long stream, @Pointer long status);
 
-  void cuStreamBeginCapture_v2(@Pointer long stream, int mode) throws GpuException;
-
+  @MayBeMissing
   void cuStreamGetCaptureInfo_v3(
       @Pointer long stream,
       int[] status,
@@ -232,26 +206,9 @@ public interface CudaApi {
       long[] graph,
       long[] nodes,
       long[] edges,
-      long[] count)
-      throws GpuException, UnavailableException;
+      long[] count);
 
+  @MayBeMissing
   void cuStreamUpdateCaptureDependencies_v2(
-      @Pointer long stream, long @Nullable [] nodes, @Pointer long edges, long count, int flags)
-      throws GpuException, UnavailableException;
-
-  @Pointer
-  long cuGraphAddChildGraphNode(
-      @Pointer long graph, @Pointer long after, long count, @Pointer long child)
-      throws GpuException;
-
-  void cuStreamEndCapture(@Pointer long stream, long[] graph) throws GpuException;
-
-  @Pointer
-  long cuGraphInstantiateWithFlags(@Pointer long graph, long flags) throws GpuException;
-
-  void cuGraphDestroy(@Pointer long graph) throws GpuException;
-
-  void cuGraphLaunch(@Pointer long executable, @Pointer long stream) throws GpuException;
-
-  void cuGraphExecDestroy(@Pointer long executable) throws GpuException;
+      @Pointer long stream, long @Nullable [] nodes, @Pointer long edges, long count, int flags);
 }

@@ -1,9 +1,9 @@
 package dev.rocmloader.hip.internal.nvidia;
 
+import dev.rocmloader.core.internal.binding.Binding;
+import dev.rocmloader.core.internal.binding.Translator;
 import dev.rocmloader.core.internal.discovery.Role;
-import dev.rocmloader.core.internal.ffi.Binding;
 import dev.rocmloader.core.internal.ffi.NativeProcess;
-import dev.rocmloader.core.internal.ffi.Translator;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
 
@@ -21,7 +21,7 @@ final class CudaLibrary implements Translator {
 
   CudaLibrary(NativeRuntime runtime) {
     process = runtime.process();
-    binding = CudaApi.BINDER.bind(runtime.library(Role.RUNTIME), this);
+    binding = CudaApi.BINDER.bind(runtime.library(Role.RUNTIME), this, CudaApi.NAMES);
     cuda = binding.functions();
   }
 

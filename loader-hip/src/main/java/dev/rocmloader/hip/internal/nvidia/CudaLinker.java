@@ -3,28 +3,38 @@ package dev.rocmloader.hip.internal.nvidia;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.ffi.CStrings;
-import dev.rocmloader.core.internal.ffi.LibcApi;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
-import dev.rocmloader.hip.internal.driver.Linker;
+import dev.rocmloader.core.internal.shim.LibcApi;
+import dev.rocmloader.hip.Intermediate.Form;
 import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.hip.internal.link.Piece.Kind;
 import dev.rocmloader.hip.internal.link.Resolution;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.Linker;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.linking.LinkSymbol;
 import dev.rocmloader.target.internal.linking.ObjectFile;
-import dev.rocmloader.target.internal.linking.Symbol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Links PTX and relocatable cubins in NVIDIA's driver, which needs a GPU for that, of any kind. */
-final class CudaLinker implements Linker {
+final class CudaLinker implements Linker.Loaded {
+  static final Linker LINKER =
+      new Linker(
+          Kind.PTX,
+          Set.of(Kind.PTX, Kind.CUBIN),
+          Set.of(Form.PTX),
+          Pattern.compile("-G|--?(lineinfo|maxrregcount=\\d+)"),
+          CudaLinker::new);
+
   private static final int LOG_BYTES = 1 << 16;
 
   /** What the driver may define itself. If it does not, it says so. */
@@ -74,10 +84,8 @@ final class CudaLinker implements Linker {
       lack = library.failure("cuInit", status).getMessage();
     }
     throw new UnavailableException(
-        unit.cannotLink()
-            + ": linking needs NVIDIA's driver and a GPU, but "
-            + lack
-            + ". One source compiles without them.");
+        "%s: linking needs NVIDIA's driver and a GPU, but %s. One source compiles without them."
+            .formatted(unit.cannotLink(), lack));
   }
 
   /** The driver keeps the addresses of the options and the log, so those are in C's memory. */
@@ -164,7 +172,7 @@ final class CudaLinker implements Linker {
         : capability + (name.endsWith("f") ? CudaApi.CU_COMPUTE_FAMILY_TARGET_BASE : 0);
   }
 
-  private static List<Symbol> symbols(Piece piece) {
+  private static List<LinkSymbol> symbols(Piece piece) {
     return piece.kind() == Kind.PTX
         ? PtxSymbols.read(piece.bytes())
         : ObjectFile.read(piece.name(), piece.bytes()).symbols();

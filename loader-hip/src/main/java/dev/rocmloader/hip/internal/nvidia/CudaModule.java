@@ -1,19 +1,13 @@
 package dev.rocmloader.hip.internal.nvidia;
 
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_FUNC_ATTRIBUTE_NUM_REGS;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.host.LargeStack;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.driver.KernelFacts;
-import dev.rocmloader.hip.internal.driver.KernelFacts.Kind;
-import dev.rocmloader.hip.internal.driver.KernelFacts.Parameter;
-import dev.rocmloader.hip.internal.driver.LoadedModule;
+import dev.rocmloader.hsa.internal.launch.KernelFacts;
+import dev.rocmloader.hsa.internal.launch.KernelFacts.Kind;
+import dev.rocmloader.hsa.internal.launch.KernelFacts.Parameter;
+import dev.rocmloader.hsa.internal.launch.LoadedModule;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.internal.loading.NvidiaCode;
 import java.nio.ByteBuffer;
@@ -24,13 +18,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A cubin, a fatbin or PTX in the CUDA driver. */
-final class CudaModule implements LoadedModule {
+final class CudaModule implements LoadedModule<KernelFacts> {
   private final CudaApi cuda;
-  private final Driver device;
+  private final CudaDriver device;
   private final boolean describesKernels;
   private final long handle;
 
-  CudaModule(CudaApi cuda, Driver device, boolean describesKernels, byte[] binary) {
+  CudaModule(CudaApi cuda, CudaDriver device, boolean describesKernels, byte[] binary) {
     this.cuda = cuda;
     this.device = device;
     this.describesKernels = describesKernels;
@@ -66,13 +60,7 @@ final class CudaModule implements LoadedModule {
 
   @Override
   public @Nullable Variable variable(String symbol) {
-    long[] address = new long[1];
-    long[] size = new long[1];
-    int status = cuda.cuModuleGetGlobal_v2(address, size, handle, symbol);
-    if (status != 0 && status != CudaApi.CUDA_ERROR_NOT_FOUND) {
-      throw device.failure("cuModuleGetGlobal_v2", status);
-    }
-    return status == 0 ? new Variable(address[0], size[0]) : null;
+    return device.variable(handle, symbol);
   }
 
   @Override
@@ -93,27 +81,27 @@ final class CudaModule implements LoadedModule {
     requireIntrospection();
     long[] found = new long[1];
     int status = cuda.cuModuleGetFunction(found, handle, name);
-    if (status == CudaApi.CUDA_ERROR_NOT_FOUND) {
+    if (status == CudaApi.hipErrorNotFound) {
       return null;
     } else if (status != 0) {
       throw device.failure("cuModuleGetFunction", status);
     }
     long function = found[0];
-    int lds = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
+    int lds = get(CudaApi.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
     // CUDA stops at 48 KiB unless asked. HIP has no such step, so neither has our API.
     cuda.cuFuncSetAttribute(
         function,
-        CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES.number,
+        CudaApi.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
         device.facts().arch().ldsPerWorkgroup() - lds);
     return new KernelFacts(
         function,
         parameters(function),
         device.facts().arch().waveSize(),
-        get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
+        get(CudaApi.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
         null,
         lds,
-        get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
-        get(CU_FUNC_ATTRIBUTE_NUM_REGS, function),
+        get(CudaApi.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
+        get(CudaApi.CU_FUNC_ATTRIBUTE_NUM_REGS, function),
         false,
         null);
   }
@@ -135,7 +123,7 @@ final class CudaModule implements LoadedModule {
 
   @Override
   public void unload() {
-    cuda.cuModuleUnload(handle);
+    cuda.hipModuleUnload(handle);
   }
 
   private void requireIntrospection() {
@@ -145,7 +133,7 @@ final class CudaModule implements LoadedModule {
     }
   }
 
-  private int get(CudaAttribute attribute, long function) {
-    return cuda.cuFuncGetAttribute(attribute.number, function);
+  private int get(int attribute, long function) {
+    return cuda.cuFuncGetAttribute(attribute, function);
   }
 }

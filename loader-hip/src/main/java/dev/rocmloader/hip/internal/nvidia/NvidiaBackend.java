@@ -3,15 +3,17 @@ package dev.rocmloader.hip.internal.nvidia;
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.hip.internal.driver.Backend;
-import dev.rocmloader.hip.internal.driver.Checkup;
-import dev.rocmloader.hip.internal.driver.Compiler;
+import dev.rocmloader.hip.internal.backend.Backend;
+import dev.rocmloader.hip.internal.backend.RangeFunctions;
+import dev.rocmloader.hip.internal.checkup.Checkup;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.Driver;
-import dev.rocmloader.hip.internal.driver.Linker;
-import dev.rocmloader.hip.internal.driver.RangeFunctions;
+import dev.rocmloader.hip.internal.toolchain.Compiler;
+import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
+import dev.rocmloader.hip.internal.toolchain.Linker;
+import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** The NVIDIA platform. */
 public final class NvidiaBackend implements Backend {
@@ -30,43 +32,39 @@ public final class NvidiaBackend implements Backend {
   }
 
   @Override
-  public @Nullable String processorWithoutRuntime(int ordinal, boolean byDefault) {
-    return null;
-  }
-
-  @Override
   public Checkup checkup() {
     return new NvidiaCheckup();
   }
 
   @Override
   public Driver open(NativeRuntime runtime, DeviceFacts device) {
-    return new CudaDriver(runtime, device);
+    return CudaDriver.open(runtime, device);
   }
 
   @Override
-  public Compiler compiler(NativeRuntime runtime) {
-    return new NvrtcCompiler(runtime);
+  public Compiler compiler() {
+    return new Compiler() {
+      @Override
+      public Loaded load(NativeRuntime runtime) {
+        return new NvrtcCompiler(runtime);
+      }
+
+      @Override
+      public InstalledHeaders headers(
+          Installation installed, List<Path> chosen, Set<String> wanted) {
+        return new CudaHeaders(installed, chosen, wanted);
+      }
+    };
   }
 
   @Override
-  public boolean hasFatalCompiler(Installation installation) {
-    return false;
-  }
-
-  @Override
-  public Linker linker(NativeRuntime runtime) {
-    return new CudaLinker(runtime);
+  public Linker linker() {
+    return CudaLinker.LINKER;
   }
 
   @Override
   public RangeFunctions rangeFunctions() {
     return new RangeFunctions(
         List.of("nvtx3interop", "nvToolsExt"), "nvtxRangeStartA", "nvtxRangeEnd");
-  }
-
-  @Override
-  public String instructionCacheFlush() {
-    return "";
   }
 }

@@ -5,11 +5,11 @@ import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.Finding.Kind;
-import dev.rocmloader.hip.internal.driver.Checkup;
+import dev.rocmloader.hip.internal.checkup.Checkup;
+import dev.rocmloader.hip.internal.checkup.DeviceFile;
+import dev.rocmloader.hip.internal.checkup.Fault;
+import dev.rocmloader.hip.internal.checkup.Notes;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.driver.DeviceFile;
-import dev.rocmloader.hip.internal.driver.Fault;
-import dev.rocmloader.hip.internal.driver.Notes;
 import java.nio.file.Files;
 import java.util.List;
 

@@ -1,32 +1,15 @@
 package dev.rocmloader.hip.internal.nvidia;
 
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_CLOCK_RATE;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_INTEGRATED;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-import static dev.rocmloader.hip.internal.nvidia.CudaAttribute.CU_DEVICE_ATTRIBUTE_WARP_SIZE;
-
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
-import dev.rocmloader.hip.internal.driver.LaunchLimits;
-import dev.rocmloader.hip.internal.driver.LaunchLimits.Extent;
 import dev.rocmloader.hip.internal.driver.NoGpu;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits.Extent;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.chips.Figures;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,9 +62,9 @@ final class NvidiaDevices {
         CStrings.text(pci).toLowerCase(Locale.ROOT),
         "GPU-" + new UUID(halves.getLong(0), halves.getLong(8)),
         cuda.cuDeviceTotalMem_v2(device),
-        get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, device),
-        get(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, device),
-        get(CU_DEVICE_ATTRIBUTE_INTEGRATED, device) != 0,
+        get(CudaApi.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, device),
+        get(CudaApi.CU_DEVICE_ATTRIBUTE_CLOCK_RATE, device),
+        get(CudaApi.CU_DEVICE_ATTRIBUTE_INTEGRATED, device) != 0,
         false,
         false,
         limits(device));
@@ -92,36 +75,34 @@ final class NvidiaDevices {
         ArchInfo.of(
             TargetId.parseLenient(
                 "sm_"
-                    + get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
-                    + get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)));
-    int wave = get(CU_DEVICE_ATTRIBUTE_WARP_SIZE, device);
-    int threads = get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, device);
-    int multiprocessors = get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
-    return table.toBuilder()
-        .waveSize(wave)
-        .wavesPerSimd(threads / wave / table.simdsPerMultiprocessor())
-        .computeUnits(multiprocessors)
-        .multiprocessors(multiprocessors)
-        .ldsPerMultiprocessor(get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, device))
-        .ldsPerWorkgroup(get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device))
-        .build();
+                    + get(CudaApi.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
+                    + get(CudaApi.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)));
+    int wave = get(CudaApi.CU_DEVICE_ATTRIBUTE_WARP_SIZE, device);
+    int threads = get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, device);
+    int multiprocessors = get(CudaApi.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+    int simds = table.simdsPerMultiprocessor();
+    int shared = get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, device);
+    int lds = get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device);
+    int waves = threads / wave / simds;
+    return table.with(
+        new Figures(wave, waves, simds, shared, lds, multiprocessors, multiprocessors, 1));
   }
 
   private LaunchLimits limits(int device) {
     return new LaunchLimits(
-        get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, device),
+        get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, device),
         new Extent(
-            get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, device),
-            get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, device),
-            get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, device)),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, device),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, device),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, device)),
         new Extent(
-            get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, device),
-            get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, device),
-            get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, device)),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, device),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, device),
+            get(CudaApi.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, device)),
         Long.MAX_VALUE);
   }
 
-  private int get(CudaAttribute attribute, int device) {
-    return cuda.cuDeviceGetAttribute(attribute.number, device);
+  private int get(int attribute, int device) {
+    return cuda.cuDeviceGetAttribute(attribute, device);
   }
 }

@@ -2,12 +2,12 @@ package dev.rocmloader.hip.internal.nvidia;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmloader.core.internal.discovery.Role;
+import dev.rocmloader.core.internal.binding.Declaration;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.hip.internal.driver.CompileOutput;
-import dev.rocmloader.hip.internal.driver.CompileUnit;
-import dev.rocmloader.hip.internal.driver.Compiler;
-import dev.rocmloader.hip.internal.driver.RuntimeCompiler;
+import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.CompileUnit;
+import dev.rocmloader.hip.internal.toolchain.RtcApi;
+import dev.rocmloader.hip.internal.toolchain.RuntimeCompiler;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,19 +17,25 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** NVRTC. */
-final class NvrtcCompiler extends RuntimeCompiler implements Compiler {
+public final class NvrtcCompiler extends RuntimeCompiler {
   private static final String FRONT_END = "-Xcudafe=";
   private static final int INVALID_OPTION = 5;
 
-  private final NativeRuntime runtime;
-  private final NvrtcApi nvrtc;
-
   NvrtcCompiler(NativeRuntime runtime) {
-    this.runtime = runtime;
-    nvrtc = NvrtcApi.BINDER.bind(runtime.library(Role.COMPILER), this::failure).functions();
+    super(
+        runtime,
+        Declaration.allOf(RtcApi.class).stream()
+            .map(Declaration::name)
+            .collect(Collectors.toMap(name -> name, NvrtcCompiler::nameOf)));
+  }
+
+  /** What NVRTC calls a function of HIPRTC. */
+  public static String nameOf(String function) {
+    return function.replace("hiprtc", "nvrtc").replace("Bitcode", "PTX").replace("Code", "CUBIN");
   }
 
   @Override
@@ -44,11 +50,10 @@ final class NvrtcCompiler extends RuntimeCompiler implements Compiler {
     for (String header : unit.ambiguousNames()) {
       if (headers.containsKey(header)) {
         throw new IllegalArgumentException(
-            unit.name()
-                + " includes different headers as \""
-                + header
-                + "\". One of them is given in place of a file, or is not saved as plain UTF-8, and"
-                + " NVRTC would take it for both. Rename one.");
+            ("%s includes different headers as \"%s\". One of them is given in place of a file,"
+                    + " or is not saved as plain UTF-8, and NVRTC would take it for both. Rename"
+                    + " one.")
+                .formatted(unit.name(), header));
       }
     }
     // NVRTC looks for quoted includes beside this name.
@@ -72,62 +77,21 @@ final class NvrtcCompiler extends RuntimeCompiler implements Compiler {
   }
 
   @Override
-  protected long create(byte[] source, String name, byte[][] headers, String[] names) {
-    return nvrtc.nvrtcCreateProgram(source, name, headers.length, headers, names);
-  }
-
-  @Override
-  protected void addName(long program, String expression) {
-    nvrtc.nvrtcAddNameExpression(program, expression);
-  }
-
-  @Override
   protected int build(long program, String[] options) {
     Arrays.setAll(options, i -> options[i].equals(CompileUnit.UNLINKED) ? "-rdc=true" : options[i]);
-    int status = nvrtc.nvrtcCompileProgram(program, options.length, options);
+    int status = super.build(program, options);
     if (status != INVALID_OPTION) {
       return status;
     }
     // NVIDIA does not document the two options that follow the target, so a release may lack them.
     List<String> documented = new ArrayList<>(List.of(options));
     documented.subList(1, 3).clear();
-    return nvrtc.nvrtcCompileProgram(program, documented.size(), documented.toArray(new String[0]));
-  }
-
-  @Override
-  protected byte[] log(long program) {
-    return fetch(
-        size -> nvrtc.nvrtcGetProgramLogSize(program, size),
-        log -> nvrtc.nvrtcGetProgramLog(program, log));
-  }
-
-  @Override
-  protected byte[] code(long program) {
-    return fetch(
-        size -> nvrtc.nvrtcGetCUBINSize(program, size), code -> nvrtc.nvrtcGetCUBIN(program, code));
+    return super.build(program, documented.toArray(new String[0]));
   }
 
   @Override
   protected byte[] unlinkedCode(long program) {
-    byte[] text =
-        fetch(size -> nvrtc.nvrtcGetPTXSize(program, size), ptx -> nvrtc.nvrtcGetPTX(program, ptx));
+    byte[] text = super.unlinkedCode(program);
     return Arrays.copyOf(text, Math.max(0, text.length - 1)); // Without its NUL.
-  }
-
-  @Override
-  protected String loweredName(long program, String expression) {
-    long[] name = new long[1];
-    nvrtc.nvrtcGetLoweredName(program, expression, name);
-    return runtime.process().text(name[0]);
-  }
-
-  @Override
-  protected void destroy(long program) {
-    nvrtc.nvrtcDestroyProgram(new long[] {program});
-  }
-
-  @Override
-  protected String describe(int status) {
-    return nvrtc.nvrtcGetErrorString(status);
   }
 }

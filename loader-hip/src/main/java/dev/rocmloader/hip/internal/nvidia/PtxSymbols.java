@@ -2,7 +2,7 @@ package dev.rocmloader.hip.internal.nvidia;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.rocmloader.target.internal.linking.Symbol;
+import dev.rocmloader.target.internal.linking.LinkSymbol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -22,9 +22,9 @@ final class PtxSymbols {
 
   private PtxSymbols() {}
 
-  static List<Symbol> read(byte[] ptx) {
+  static List<LinkSymbol> read(byte[] ptx) {
     String text = COMMENT_OR_TEXT.matcher(new String(ptx, ISO_8859_1)).replaceAll(" ");
-    List<Symbol> symbols = new ArrayList<>();
+    List<LinkSymbol> symbols = new ArrayList<>();
     for (Matcher found = DECLARATION.matcher(text); found.find(); ) {
       String linkage = found.group(1);
       boolean function = found.group(2).equals("entry") || found.group(2).equals("func");
@@ -33,7 +33,7 @@ final class PtxSymbols {
       boolean onlyAnnounced = function && !external && found.group(4).equals(";");
       if (!dynamicShared && !onlyAnnounced) {
         boolean weak = linkage.equals("weak") || linkage.equals("common");
-        symbols.add(Symbol.of(found.group(3), !external, weak, function));
+        symbols.add(LinkSymbol.of(found.group(3), !external, weak, function));
       }
     }
     return symbols;

@@ -3,7 +3,7 @@ package dev.rocmloader.hip.internal.platform;
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.amd.AmdBackend;
-import dev.rocmloader.hip.internal.driver.Backend;
+import dev.rocmloader.hip.internal.backend.Backend;
 import dev.rocmloader.hip.internal.nvidia.NvidiaBackend;
 import dev.rocmloader.target.TargetId;
 

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 
 /**
  * What is on its way back to the runtime. Freeing waits for the whole device, so unless that is
- * idle, a worker does it when it next is.
+ * idle, a background thread does it when it next is.
  */
 public final class DeferredFrees {
   private static final long RETRY_NANOS = 20_000_000;
@@ -62,7 +62,7 @@ public final class DeferredFrees {
     } finally {
       if (!items.isEmpty()
           && working.compareAndSet(false, true)
-          && !Threads.tryStart("rocm-loader-worker", this::work)) {
+          && !Threads.tryStart("rocm-loader-background", this::work)) {
         working.set(false); // The next free tries again.
       }
     }

@@ -4,8 +4,8 @@ import dev.rocmloader.hip.StreamPriority;
 import dev.rocmloader.hip.internal.driver.CaptureDelay;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
+import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.threads.Carriers;
-import dev.rocmloader.hip.internal.threads.Workers;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hip.internal.timeline.Fence;
 import dev.rocmloader.hip.internal.timeline.StreamLock;
@@ -46,7 +46,8 @@ public final class DeviceStream {
     lock = timeline.lock;
     if (owned) {
       Runnable destroy = () -> Carriers.spare(() -> device.driver.destroyStream(timeline.handle()));
-      Runnable ifDropped = () -> Workers.FEW.execute(() -> finish(device, timeline, true, destroy));
+      Runnable ifDropped =
+          () -> Background.FEW.execute(() -> finish(device, timeline, true, destroy));
       lifetime = Lifetime.collectable(device, "stream", destroy, ifDropped);
     } else {
       lifetime = new Lifetime(device, "stream", () -> {});
@@ -88,13 +89,8 @@ public final class DeviceStream {
   public void checkSameDevice(OpenDevice other, String what) {
     if (other != device) {
       throw new IllegalArgumentException(
-          "The "
-              + what
-              + " belongs to device "
-              + other.ordinal()
-              + ", but the stream to device "
-              + device.ordinal()
-              + ".");
+          "The %s belongs to device %s, but the stream to device %s."
+              .formatted(what, other.ordinal(), device.ordinal()));
     }
   }
 

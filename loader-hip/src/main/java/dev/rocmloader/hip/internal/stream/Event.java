@@ -1,7 +1,7 @@
 package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.hip.internal.events.Span;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hip.internal.timeline.Marker;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public final class Event {
     Runnable destroy = () -> all.forEach(NativeEvent::destroy);
     lifetime =
         forTheUser
-            ? Lifetime.collectable(device, "event", destroy, () -> Workers.FEW.execute(destroy))
+            ? Lifetime.collectable(device, "event", destroy, () -> Background.FEW.execute(destroy))
             : new Lifetime(device, "event", destroy);
   }
 

@@ -98,11 +98,10 @@ public final class Leaks {
     private void report() {
       if (REPORTED.add(slot.kind)) {
         Log.warn(
-            "A GPU "
-                + slot.kind
-                + (origin == null ? "" : " from " + origin)
-                + " became unreachable without having been closed, and is now being freed. Close"
-                + " what you open, as the collector may come late. Further ones are not reported.");
+            ("A GPU %s%s became unreachable without having been closed, and is now being freed."
+                    + " Close what you open, as the collector may come late. Further ones are"
+                    + " not reported.")
+                .formatted(slot.kind, origin == null ? "" : " from " + origin));
       }
     }
   }

@@ -6,12 +6,12 @@ import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.relay.Relays;
+import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.threads.Carriers;
-import dev.rocmloader.hip.internal.threads.Workers;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hip.internal.timeline.DeviceState;
-import dev.rocmloader.hip.internal.timeline.KernelFaults;
 import dev.rocmloader.hip.internal.timeline.Timeline;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,7 +30,10 @@ public final class OpenDevice {
   /** What can give memory back to the runtime, the cheapest first. */
   private final List<Runnable> reclaimers = new CopyOnWriteArrayList<>();
 
-  /** The runtime's waits for the device that a worker makes: the latest, and one not yet begun. */
+  /**
+   * The runtime's waits for the device that a background thread makes: the latest, and one not yet
+   * begun.
+   */
   private CompletableFuture<?> latestWait = CompletableFuture.completedFuture(null);
 
   private @Nullable CompletableFuture<@Nullable Throwable> comingWait;
@@ -73,11 +76,8 @@ public final class OpenDevice {
   public void enableAccess(OpenDevice peer) {
     if (!canAccess(peer)) {
       throw new UnavailableException(
-          "Device "
-              + ordinal()
-              + " cannot reach the memory of device "
-              + peer.ordinal()
-              + ". Copy between them instead.");
+          "Device %s cannot reach the memory of device %s. Copy between them instead."
+              .formatted(ordinal(), peer.ordinal()));
     } else if (peer != this) {
       driver.enableAccess(peer.driver);
       peer.timelines.accessors.add(timelines);
@@ -144,14 +144,14 @@ public final class OpenDevice {
     if (comingWait == null || comingWait.isDone()) { // It ends unbegun if it gets no thread.
       comingWait =
           latestWait
-              .thenRunAsync(this::waitOnWorker, Workers.POOL)
+              .thenRunAsync(this::waitInBackground, Background.POOL)
               .handle((none, failure) -> failure == null ? null : failure.getCause());
       latestWait = comingWait;
     }
     return comingWait;
   }
 
-  private void waitOnWorker() {
+  private void waitInBackground() {
     synchronized (this) {
       comingWait = null;
     }

@@ -35,7 +35,7 @@ public final class AfterCollections {
   public void start() {
     if (!started.get()
         && started.compareAndSet(false, true)
-        && !Threads.tryStart("rocm-loader-worker", this::setUp)) {
+        && !Threads.tryStart("rocm-loader-background", this::setUp)) {
       started.set(false);
     }
   }

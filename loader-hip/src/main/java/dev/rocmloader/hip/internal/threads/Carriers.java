@@ -33,7 +33,7 @@ public final class Carriers {
     }
   }
 
-  /** Makes a native call that may block: for a virtual thread, on a worker. */
+  /** Makes a native call that may block: for a virtual thread, on a background thread. */
   public static void spare(Runnable call) {
     if (!onVirtualThread()) {
       call.run();
@@ -41,7 +41,7 @@ public final class Carriers {
     }
     STAND_INS.acquireUninterruptibly();
     try {
-      CompletableFuture.runAsync(call, Workers.POOL).join();
+      CompletableFuture.runAsync(call, Background.POOL).join();
     } catch (UnavailableException noThread) {
       call.run();
     } catch (CompletionException e) {
@@ -52,8 +52,8 @@ public final class Carriers {
   }
 
   /**
-   * Runs the user's action on one OS thread: for a virtual thread, on a worker that acts as it.
-   * Pinning it instead could deadlock on a lock whose next owner finds no carrier.
+   * Runs the user's action on one OS thread: for a virtual thread, on a background thread that acts
+   * as it. Pinning it instead could deadlock on a lock whose next owner finds no carrier.
    */
   public static void onOneThread(Runnable action) {
     if (!onVirtualThread()) {
@@ -62,7 +62,7 @@ public final class Carriers {
     }
     Thread caller = Thread.currentThread();
     CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
-    Workers.FEW.execute(() -> outcome.complete(runAs(caller, action)));
+    Background.FEW.execute(() -> outcome.complete(runAs(caller, action)));
     Throwable failure = outcome.join();
     if (failure != null) {
       throw Failures.fromOtherThread(failure);

@@ -67,7 +67,7 @@ public final class FewThreads implements Executor {
   }
 
   private void addThread() {
-    Threads.start("rocm-loader-worker", this::work);
+    Threads.start("rocm-loader-background", this::work);
     threads.incrementAndGet();
   }
 

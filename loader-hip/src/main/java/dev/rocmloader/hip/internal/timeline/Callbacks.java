@@ -107,7 +107,7 @@ public final class Callbacks {
       } else if (deadline.isNever()) {
         finish(first);
       } else {
-        markers.poll(); // A delivery can take long, so it is left to a worker.
+        markers.poll(); // A delivery can take long, so it is left to a background thread.
         if (!deadline.atLeastAMoment().await(first.ended)) {
           return false;
         }

@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.timeline;
 
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.hip.internal.driver.Driver;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;

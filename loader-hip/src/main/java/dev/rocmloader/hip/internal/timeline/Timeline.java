@@ -301,10 +301,6 @@ public final class Timeline implements Lane<Timeline> {
     device.takeBackEvents(spareEvents);
   }
 
-  public boolean isRetired() {
-    return retired;
-  }
-
   // Waiting.
 
   /** Returns once a call that began earlier has enqueued its work. */

@@ -1,8 +1,10 @@
 package dev.rocmloader.hip.internal.timeline;
 
+import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
-import dev.rocmloader.hip.internal.threads.Workers;
+import dev.rocmloader.hip.internal.threads.Background;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -10,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The future of a stream's work. A thread that joins it polls for a moment, and completes it itself
- * if the work is short. Otherwise a worker does, so what is chained to it may use the GPU.
+ * if the work is short. Otherwise a background thread does, so what is chained to it may use the
+ * GPU.
  *
  * <p>A kernel's fault counts as known only once someone looks at the future: programs drop that of
  * an asynchronous copy, and synchronise the stream instead.
@@ -49,9 +52,9 @@ public final class WorkFuture extends GuardedFuture<Void> {
       Timeline timeline, @Nullable Delivery delivery, long knownFaults) {
     Marker marker = timeline.mark();
     timeline.device.poller.start();
-    Workers.FEW.reserve();
+    Background.FEW.reserve();
     WorkFuture future = new WorkFuture(timeline, marker, delivery, knownFaults);
-    marker.ended.thenRun(future::handToWorker);
+    marker.ended.thenRun(future::handToBackground);
     return future;
   }
 
@@ -64,9 +67,9 @@ public final class WorkFuture extends GuardedFuture<Void> {
     }
   }
 
-  private void handToWorker() {
+  private void handToBackground() {
     if (taken.compareAndSet(false, true)) {
-      Workers.FEW.execute(this::settle);
+      Background.FEW.execute(this::settle);
     }
   }
 
@@ -89,7 +92,7 @@ public final class WorkFuture extends GuardedFuture<Void> {
     if (failure == null) {
       failure = kernelFault();
     }
-    Workers.FEW.release();
+    Background.FEW.release();
     if (failure == null) {
       complete(null);
     } else {
@@ -104,10 +107,10 @@ public final class WorkFuture extends GuardedFuture<Void> {
   @SuppressWarnings("FutureReturnValueIgnored") // The result is this future.
   private void settleAfter(Callbacks.Entry busy) {
     CompletableFuture<?> ahead = earlier == null || earlier.isDone() ? busy.ended : earlier;
-    ahead.thenRun(() -> Workers.FEW.execute(this::settle));
+    ahead.thenRun(() -> Background.FEW.execute(this::settle));
   }
 
-  private @Nullable GpuException kernelFault() {
+  private @Nullable RocmException kernelFault() {
     KernelFaults.Fault found = faults.since(knownFaults);
     if (found == null) {
       return null;
@@ -148,7 +151,7 @@ public final class WorkFuture extends GuardedFuture<Void> {
         } else {
           taken.set(false);
           if (marker.ended.isDone()) {
-            handToWorker();
+            handToBackground();
           }
         }
       }

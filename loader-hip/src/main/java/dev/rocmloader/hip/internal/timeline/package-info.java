@@ -23,7 +23,4 @@
  *
  * <p>No lock is held while the user's code runs, and the thread of the callbacks takes none.
  */
-@NullMarked
 package dev.rocmloader.hip.internal.timeline;
-
-import org.jspecify.annotations.NullMarked;

@@ -2,19 +2,19 @@ package dev.rocmloader.hip.internal.timing;
 
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.compile.Pipeline;
-import dev.rocmloader.hip.internal.compile.Source;
 import dev.rocmloader.hip.internal.compile.SourceText;
+import dev.rocmloader.hip.internal.compile.UserSource;
 import dev.rocmloader.hip.internal.copy.BufferCopies;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.launch.Handles;
 import dev.rocmloader.hip.internal.launch.LoadedCode;
-import dev.rocmloader.hip.internal.launch.OpenedCode;
 import dev.rocmloader.hip.internal.launch.PreparedLaunch;
-import dev.rocmloader.hip.internal.launch.Shape;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.platform.Backends;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
+import dev.rocmloader.hsa.internal.launch.OpenedCode;
+import dev.rocmloader.hsa.internal.launch.Shape;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,18 @@ public final class CacheFlush {
     String statements = Backends.of(NativeRuntime.get()).instructionCacheFlush();
     if (!statements.isEmpty()) {
       String text = "extern \"C\" __global__ void flush_instructions() {" + statements + "}";
-      Source source = new Source("source.hip", SourceText.of(text), null, Map.of(), List.of());
+      UserSource source =
+          new UserSource("source.hip", SourceText.of(text), null, Map.of(), List.of());
       byte[] binary = Pipeline.one(source, facts.arch().target(), List.of()).code();
-      code = new LoadedCode(memory, OpenedCode.of(memory.device, binary), null, Handles.NONE);
+      code =
+          new LoadedCode(
+              memory,
+              OpenedCode.of(
+                  memory.device.driver.facts().arch().target(),
+                  LoadedCode.loader(memory.device),
+                  binary),
+              null,
+              Handles.NONE);
       long blocks = (long) BLOCKS_PER_UNIT * facts.arch().computeUnits();
       Shape shape = Shape.of(blocks, 1, 1, false).withWaves(1);
       invalidate = code.kernel("flush_instructions").prepare(shape, new Object[0]);

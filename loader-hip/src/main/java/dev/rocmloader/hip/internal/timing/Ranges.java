@@ -6,7 +6,7 @@ import dev.rocmloader.core.internal.ffi.NativeProcess;
 import dev.rocmloader.core.internal.ffi.Symbols;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.hip.internal.driver.RangeFunctions;
+import dev.rocmloader.hip.internal.backend.RangeFunctions;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.platform.Backends;
 import org.jspecify.annotations.Nullable;

@@ -72,11 +72,8 @@ public final class Sampler {
     if (!events.get(event).await(Deadline.after(limit))) {
       events.remove(event).giveUp();
       throw new RocmException(
-          "The work on device "
-              + stream.device.ordinal()
-              + " did not end within "
-              + limit.toMillis()
-              + " ms, so a kernel may be hung.");
+          "The work on device %s did not end within %s ms, so a kernel may be hung."
+              .formatted(stream.device.ordinal(), limit.toMillis()));
     }
   }
 

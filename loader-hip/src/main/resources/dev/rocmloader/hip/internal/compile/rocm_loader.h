@@ -74,8 +74,6 @@ ROCM_LOADER_INLINE unsigned packed_max(unsigned a, unsigned b) {
   return b ^ ((a ^ b) & packed_greater<bits>(a, b));
 }
 
-// Added after 0.1.0. The keys of that release's cache entries are computed without this part.
-
 // How the bits of IEEE 754's half precision stand for a float.
 struct half_format {
 #ifdef __CUDACC_RTC__
@@ -132,8 +130,6 @@ struct short_float {
 };
 typedef short_float<half_format> half;
 typedef short_float<bfloat16_format> bfloat16;
-
-// End of the addition.
 
 }  // namespace rocm_loader
 

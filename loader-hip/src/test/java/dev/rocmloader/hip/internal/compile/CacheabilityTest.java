@@ -28,9 +28,9 @@ class CacheabilityTest {
         "char t[] = __TIME__;"
       })
   void aSourceWithInputsThatNoListShowsIsNotRepeatable(String text) {
-    assertThat(Dependencies.isRepeatable(job("#include HEADER", Map.of()))).isTrue();
-    assertThat(Dependencies.isRepeatable(job(text, Map.of()))).isFalse();
-    assertThat(Dependencies.isRepeatable(job("", Map.of("a.h", SourceText.of(text))))).isFalse();
+    assertThat(IncludedFiles.isRepeatable(job("#include HEADER", Map.of()))).isTrue();
+    assertThat(IncludedFiles.isRepeatable(job(text, Map.of()))).isFalse();
+    assertThat(IncludedFiles.isRepeatable(job("", Map.of("a.h", SourceText.of(text))))).isFalse();
   }
 
   @Test
@@ -38,7 +38,7 @@ class CacheabilityTest {
     Instant before = Instant.now().minusSeconds(2);
     Path header = Files.writeString(folder.resolve("a.h"), "");
     Files.setLastModifiedTime(header, FileTime.fromMillis(0));
-    Dependencies files = new Dependencies(List.of(header.toString()), List.of());
+    IncludedFiles files = new IncludedFiles(List.of(header.toString()), List.of());
     assertThat(files.changedSince(before)).isTrue();
     assertThat(files.changedSince(Instant.now())).isFalse();
   }
@@ -51,7 +51,8 @@ class CacheabilityTest {
   }
 
   static Job job(String text, Map<String, SourceText> headers) {
-    Source source = new Source("kö.hip", SourceText.of(text), null, headers, List.of("k<1>"));
+    UserSource source =
+        new UserSource("kö.hip", SourceText.of(text), null, headers, List.of("k<1>"));
     return new Job(source, TargetId.parse("gfx942"), new Options(List.of("-O2")), 64);
   }
 

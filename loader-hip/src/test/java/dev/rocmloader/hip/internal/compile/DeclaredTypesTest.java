@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class DeclaredTypesTest {
   private final DeclaredTypes types =
       new DeclaredTypes(
-          new Source(
+          new UserSource(
               "k.hip",
               SourceText.of(
                   """

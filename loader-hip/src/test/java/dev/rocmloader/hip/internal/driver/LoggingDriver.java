@@ -4,6 +4,7 @@ import dev.rocmloader.hip.StreamPriority;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
 import java.lang.reflect.Proxy;

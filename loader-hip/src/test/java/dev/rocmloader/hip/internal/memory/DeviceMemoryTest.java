@@ -189,7 +189,7 @@ class DeviceMemoryTest {
     assertThatThrownBy(registered::close).hasMessage("fault");
     assertThat(letGo).isTrue();
     assertThat(memory.pool.buffersInUse()).isZero();
-    catchThrowable(memory.pool::trim); // Either this or a worker meets the fault.
+    catchThrowable(memory.pool::trim); // Either this or a background thread meets the fault.
     assertThat(driver.calls).contains("free[" + buffer.address + "]");
   }
 

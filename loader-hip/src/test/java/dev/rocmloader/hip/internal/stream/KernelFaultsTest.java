@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.copy.Transfer;
-import dev.rocmloader.hip.internal.driver.FaultLog;
 import dev.rocmloader.hip.internal.driver.LoggingDriver;
 import dev.rocmloader.hip.internal.memory.DeviceMemory;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
+import dev.rocmloader.hsa.internal.launch.FaultLog;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,13 +1,14 @@
 package dev.rocmloader.hsa.internal.work;
 
+import dev.rocmloader.core.internal.binding.Translator;
 import dev.rocmloader.core.internal.discovery.Role;
-import dev.rocmloader.core.internal.ffi.LibcApi;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
-import dev.rocmloader.core.internal.ffi.Translator;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.core.internal.shim.LibcApi;
 import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.GpuEvents;
+import dev.rocmloader.hsa.internal.lifetime.Reclaimer;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What the memory, signals, code and queues of this process share. */
@@ -17,7 +18,7 @@ public final class Engine implements Translator {
   final LibcApi libc = LibcApi.BINDER.bind(LocalProcess.get()).functions();
   final Reclaimer reclaimer = new Reclaimer();
   final GpuEvents events;
-  final Staging staging = new Staging(this);
+  final HostChunks staging = new HostChunks(this);
 
   /** Host memory that may hold kernels' arguments. */
   final long argumentPool;

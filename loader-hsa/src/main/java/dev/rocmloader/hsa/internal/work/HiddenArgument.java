@@ -1,5 +1,6 @@
 package dev.rocmloader.hsa.internal.work;
 
+import dev.rocmloader.hsa.internal.launch.Geometry;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +46,14 @@ enum HiddenArgument {
 
   long value(Geometry grid, long queue) {
     return switch (this) {
-      case BLOCK_COUNT_X -> grid.blocks().x();
-      case BLOCK_COUNT_Y -> grid.blocks().y();
-      case BLOCK_COUNT_Z -> grid.blocks().z();
-      case GROUP_SIZE_X -> grid.block().x();
-      case GROUP_SIZE_Y -> grid.block().y();
-      case GROUP_SIZE_Z -> grid.block().z();
+      case BLOCK_COUNT_X -> grid.gridX();
+      case BLOCK_COUNT_Y -> grid.gridY();
+      case BLOCK_COUNT_Z -> grid.gridZ();
+      case GROUP_SIZE_X -> grid.blockX();
+      case GROUP_SIZE_Y -> grid.blockY();
+      case GROUP_SIZE_Z -> grid.blockZ();
       case GRID_DIMS -> grid.dimensions();
-      case DYNAMIC_LDS_SIZE -> grid.dynamicLds();
+      case DYNAMIC_LDS_SIZE -> grid.lds();
       case QUEUE_PTR -> queue;
       default -> 0;
     };

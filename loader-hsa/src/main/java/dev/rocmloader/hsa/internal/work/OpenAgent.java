@@ -1,8 +1,13 @@
 package dev.rocmloader.hsa.internal.work;
 
+import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.HsaAttribute;
 import dev.rocmloader.hsa.internal.HsaSession;
+import dev.rocmloader.hsa.internal.launch.EmulatorFaults;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits;
+import dev.rocmloader.hsa.internal.launch.LaunchLimits.Extent;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,32 +16,37 @@ public final class OpenAgent {
   final Engine engine;
   final long handle;
   final boolean isGpu;
-  final EmulatedFaults faults;
+  final KernelFaults faults;
   final int lds;
-  final int maxThreads;
-  final Headroom headroom;
+  final LaunchLimits limits;
+  final QueueHeadroom headroom;
   final RingPool rings;
   final int maxQueueSize;
-
-  /** Along x, y and z. */
-  final long[] maxBlock = new long[3];
-
-  final long[] maxGrid = new long[3];
 
   private final String name;
 
   /** The pool is the agent's usual one, or 0 if it has none. */
-  public OpenAgent(Engine engine, HsaSession hsa, long handle, String name, long pool, int lds) {
+  public OpenAgent(
+      Engine engine,
+      HsaSession hsa,
+      long handle,
+      String name,
+      @Nullable String pci,
+      long pool,
+      int lds) {
     this.engine = engine;
     this.handle = handle;
     this.name = name;
     this.lds = lds;
     isGpu = hsa.isGpu(handle);
+    Library emulator = engine.runtime.loadRecord().emulated() ? engine.runtime.simulator() : null;
+    int status = WorkApi.HSA_STATUS_ERROR_EXCEPTION;
     faults =
-        new EmulatedFaults(
-            engine.runtime, hsa.number(handle, HsaAttribute.HSA_AMD_AGENT_INFO_BDFID));
-    maxThreads = hsa.number(handle, HsaAttribute.HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
-    headroom = new Headroom(engine, name, isGpu ? pool : 0);
+        new KernelFaults(
+            emulator == null || pci == null
+                ? null
+                : new EmulatorFaults(emulator, pci, text -> new HsaException(text, status)));
+    headroom = new QueueHeadroom(engine, name, isGpu ? pool : 0);
     rings =
         new RingPool(
             this,
@@ -45,13 +55,19 @@ public final class OpenAgent {
     maxQueueSize = hsa.number(handle, HsaAttribute.HSA_AGENT_INFO_QUEUE_MAX_SIZE);
     ByteBuffer block = hsa.struct(handle, HsaAttribute.HSA_AGENT_INFO_WORKGROUP_MAX_DIM);
     ByteBuffer grid = hsa.struct(handle, HsaAttribute.HSA_AGENT_INFO_GRID_MAX_DIM);
-    for (int axis = 0; axis < 3; axis++) {
-      maxBlock[axis] = block.getChar(axis * Character.BYTES);
-      maxGrid[axis] = Integer.toUnsignedLong(grid.getInt(axis * Integer.BYTES));
-    }
+    limits =
+        new LaunchLimits(
+            hsa.number(handle, HsaAttribute.HSA_AGENT_INFO_WORKGROUP_MAX_SIZE),
+            new Extent(block.getChar(0), block.getChar(2), block.getChar(4)),
+            new Extent(blocks(grid.getInt(0)), blocks(grid.getInt(4)), blocks(grid.getInt(8))),
+            0xffffffffL);
   }
 
-  void requireGpu(String action) {
+  private static int blocks(int unsigned) {
+    return unsigned < 0 ? Integer.MAX_VALUE : unsigned;
+  }
+
+  public void requireGpu(String action) {
     if (!isGpu) {
       throw new IllegalArgumentException(
           "Only a GPU can " + action + ", and this is the " + name + ". Take one of Hsa.gpus().");

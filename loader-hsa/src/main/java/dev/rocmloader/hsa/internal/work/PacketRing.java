@@ -1,6 +1,8 @@
 package dev.rocmloader.hsa.internal.work;
 
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.lifetime.Reclaimer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -40,7 +42,7 @@ final class PacketRing {
   PacketRing(OpenAgent agent, int wantedSize) {
     Engine engine = agent.engine;
     hsa = engine.hsa;
-    long callback = engine.runtime.shim().queueErrorHandler();
+    long callback = engine.runtime.shim().callback("rocm_loader_note_queue_error");
     LocalProcess process = LocalProcess.get();
     long errorAddress = engine.malloc(Integer.BYTES);
     error = process.view(errorAddress, Integer.BYTES).putInt(0, 0);
@@ -75,19 +77,20 @@ final class PacketRing {
     return written + count - hsa.hsa_queue_load_read_index_scacquire(handle) <= size;
   }
 
-  void dispatch(long descriptor, Geometry grid, long arguments, long completion) {
-    if (grid.scratch() > 0) {
+  void dispatch(
+      long descriptor, Geometry grid, int lds, int scratch, long arguments, long completion) {
+    if (scratch > 0) {
       hasScratch = true;
     }
     int at = blankSlot();
-    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_X, (short) grid.block().x());
-    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_Y, (short) grid.block().y());
-    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_Z, (short) grid.block().z());
-    packets.putInt(at + DispatchPacket.GRID_SIZE_X, (int) grid.threads(0));
-    packets.putInt(at + DispatchPacket.GRID_SIZE_Y, (int) grid.threads(1));
-    packets.putInt(at + DispatchPacket.GRID_SIZE_Z, (int) grid.threads(2));
-    packets.putInt(at + DispatchPacket.PRIVATE_SEGMENT_SIZE, grid.scratch());
-    packets.putInt(at + DispatchPacket.GROUP_SEGMENT_SIZE, grid.lds());
+    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_X, (short) grid.blockX());
+    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_Y, (short) grid.blockY());
+    packets.putShort(at + DispatchPacket.WORKGROUP_SIZE_Z, (short) grid.blockZ());
+    packets.putInt(at + DispatchPacket.GRID_SIZE_X, grid.gridX() * grid.blockX());
+    packets.putInt(at + DispatchPacket.GRID_SIZE_Y, grid.gridY() * grid.blockY());
+    packets.putInt(at + DispatchPacket.GRID_SIZE_Z, grid.gridZ() * grid.blockZ());
+    packets.putInt(at + DispatchPacket.PRIVATE_SEGMENT_SIZE, scratch);
+    packets.putInt(at + DispatchPacket.GROUP_SEGMENT_SIZE, lds);
     packets.putLong(at + DispatchPacket.KERNEL_OBJECT, descriptor);
     packets.putLong(at + DispatchPacket.KERNARG_ADDRESS, arguments);
     packets.putLong(at + DispatchPacket.COMPLETION_SIGNAL, completion);

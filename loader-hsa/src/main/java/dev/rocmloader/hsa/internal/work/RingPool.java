@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa.internal.work;
 
 import dev.rocmloader.hsa.HsaException;
+import dev.rocmloader.hsa.internal.lifetime.HsaLifetime;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,7 +33,7 @@ final class RingPool {
         return ring;
       }
     }
-    try (Lifetime.Hold room = agent.headroom.forQueue()) {
+    try (HsaLifetime.Hold room = agent.headroom.forQueue()) {
       for (PacketRing small : List.copyOf(idle)) {
         if (active.get() >= limit && idle.remove(small) && !retire(small)) {
           idle.add(small);

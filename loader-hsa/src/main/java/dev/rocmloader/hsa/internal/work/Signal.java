@@ -1,5 +1,10 @@
 package dev.rocmloader.hsa.internal.work;
 
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
+import dev.rocmloader.hsa.internal.lifetime.HsaLifetime;
+import dev.rocmloader.hsa.internal.lifetime.Polling;
+import dev.rocmloader.hsa.internal.lifetime.QueueProgress;
+import dev.rocmloader.hsa.internal.lifetime.QueueProgress.Mark;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,23 +15,23 @@ import java.util.function.LongPredicate;
 /** A signal of HSA's, and the queues that were told to decrement it. */
 @SuppressWarnings("try") // A hold is only there to be closed.
 public final class Signal {
-  final Lifetime lifetime;
+  final HsaLifetime lifetime;
   final long handle;
 
   private final WorkApi hsa;
 
   /** The latest decrement of each queue. */
-  private final Map<WorkQueue, WorkQueue.Mark> senders = new ConcurrentHashMap<>();
+  private final Map<QueueProgress, Mark> senders = new ConcurrentHashMap<>();
 
-  /** The agents of those queues, each with the faults that were known when it was first added. */
-  private final Map<OpenAgent, Long> agents = new ConcurrentHashMap<>();
+  /** The faults of those queues' agents, each with how many were known when it was first added. */
+  private final Map<KernelFaults, Long> agents = new ConcurrentHashMap<>();
 
   private volatile boolean kept;
 
   public Signal(Engine engine, long value) {
     hsa = engine.hsa;
     handle = engine.newSignal(value);
-    lifetime = new Lifetime(engine.reclaimer, "signal", agent -> true, this::destroy);
+    lifetime = new HsaLifetime(engine.reclaimer, "signal", agent -> true, this::destroy);
   }
 
   public long handle() {
@@ -35,27 +40,27 @@ public final class Signal {
   }
 
   public long value() {
-    try (Lifetime.Hold held = lifetime.hold()) {
+    try (HsaLifetime.Hold held = lifetime.hold()) {
       return hsa.hsa_signal_load_scacquire(handle);
     }
   }
 
   public void set(long value) {
-    try (Lifetime.Hold held = lifetime.hold()) {
+    try (HsaLifetime.Hold held = lifetime.hold()) {
       hsa.hsa_signal_store_screlease(handle, value);
     }
   }
 
   public void add(long amount) {
-    try (Lifetime.Hold held = lifetime.hold()) {
+    try (HsaLifetime.Hold held = lifetime.hold()) {
       hsa.hsa_signal_add_screlease(handle, amount);
     }
   }
 
   public long await(LongPredicate condition, Duration limit)
       throws InterruptedException, TimeoutException {
-    Map<OpenAgent, Long> known = new HashMap<>();
-    agents.keySet().forEach(agent -> known.put(agent, agent.faults.known()));
+    Map<KernelFaults, Long> known = new HashMap<>();
+    agents.keySet().forEach(agent -> known.put(agent, agent.known()));
     long[] seen = new long[1];
     Polling.until(
         () -> {
@@ -63,20 +68,20 @@ public final class Signal {
           if (condition.test(seen[0])) {
             return true;
           }
-          senders.values().forEach(WorkQueue.Mark::checkReachable);
+          senders.forEach((queue, mark) -> queue.checkReachable(mark.commands()));
           return false;
         },
         limit,
         () -> "the signal's value is still " + seen[0]);
-    agents.forEach((agent, first) -> agent.faults.throwAnySince(known.getOrDefault(agent, first)));
+    agents.forEach((agent, first) -> agent.throwAnySince(known.getOrDefault(agent, first)));
     return seen[0];
   }
 
   /** Notes a decrement. The queue calls this before the GPU can see it. */
-  void expect(WorkQueue.Mark decrement) {
-    OpenAgent agent = decrement.queue().agent;
-    agents.putIfAbsent(agent, agent.faults.known());
-    senders.values().removeIf(WorkQueue.Mark::isPast);
+  void expect(Mark decrement) {
+    KernelFaults agent = decrement.queue().faults();
+    agents.putIfAbsent(agent, agent.known());
+    senders.values().removeIf(Mark::isPast);
     senders.put(decrement.queue(), decrement);
   }
 
@@ -86,7 +91,7 @@ public final class Signal {
    */
   boolean isHopeless() {
     return lifetime.isUnused()
-        && senders.values().stream().allMatch(WorkQueue.Mark::isPast)
+        && senders.values().stream().allMatch(Mark::isPast)
         && hsa.hsa_signal_load_scacquire(handle) != 0;
   }
 

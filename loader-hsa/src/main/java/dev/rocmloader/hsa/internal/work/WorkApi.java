@@ -1,9 +1,10 @@
 package dev.rocmloader.hsa.internal.work;
 
-import dev.rocmloader.core.internal.ffi.Binder;
+import dev.rocmloader.core.CheckStatus;
+import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.NoStatus;
+import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.ffi.Pointer;
-import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.HsaApi;
 import java.lang.invoke.MethodHandles;
 
@@ -11,6 +12,7 @@ import java.lang.invoke.MethodHandles;
  * The functions of libhsa-runtime64 that give a GPU work. They are apart from {@link HsaApi}, so
  * that listing devices does not pay for binding them. {@link Binder} explains the declarations.
  */
+@CheckStatus
 public interface WorkApi {
   Binder<WorkApi> BINDER = Binder.of(MethodHandles.lookup(), WorkApi.class);
 
@@ -42,29 +44,28 @@ public interface WorkApi {
 
   int hsa_status_string(int status, long[] text);
 
-  void hsa_amd_memory_pool_allocate(long pool, long size, int flags, long[] memory)
-      throws HsaException;
+  void hsa_amd_memory_pool_allocate(long pool, long size, int flags, long[] memory);
 
-  void hsa_amd_memory_pool_free(@Pointer long memory) throws HsaException;
+  void hsa_amd_memory_pool_free(@Pointer long memory);
 
-  void hsa_amd_agent_memory_pool_get_info(long agent, long pool, int attribute, Cell value)
-      throws HsaException;
+  void hsa_amd_agent_memory_pool_get_info(long agent, long pool, int attribute, Cell value);
 
   void hsa_amd_agents_allow_access(
-      int count, long[] agents, @Pointer long flags, @Pointer long memory) throws HsaException;
+      int count, long[] agents, @Pointer long flags, @Pointer long memory);
 
-  void hsa_memory_copy(@Pointer long target, @Pointer long source, long size) throws HsaException;
+  void hsa_memory_copy(@Pointer long target, @Pointer long source, long size);
 
   void hsa_amd_signal_create(
-      long value, int consumerCount, @Pointer long consumers, long attributes, long[] signal)
-      throws HsaException;
+      long value, int consumerCount, @Pointer long consumers, long attributes, long[] signal);
 
-  void hsa_signal_destroy(long signal) throws HsaException;
+  void hsa_signal_destroy(long signal);
 
   long hsa_signal_load_scacquire(long signal);
 
+  @NoStatus
   void hsa_signal_store_screlease(long signal, long value);
 
+  @NoStatus
   void hsa_signal_add_screlease(long signal, long value);
 
   void hsa_queue_create(
@@ -75,35 +76,32 @@ public interface WorkApi {
       @Pointer long data,
       int privateSegmentSize,
       int groupSegmentSize,
-      long[] queue)
-      throws HsaException;
+      long[] queue);
 
-  void hsa_amd_queue_set_priority(@Pointer long queue, int priority) throws HsaException;
+  void hsa_amd_queue_set_priority(@Pointer long queue, int priority);
 
-  void hsa_queue_inactivate(@Pointer long queue) throws HsaException;
+  void hsa_queue_inactivate(@Pointer long queue);
 
   long hsa_queue_load_read_index_scacquire(@Pointer long queue);
 
+  @NoStatus
   void hsa_queue_store_write_index_screlease(@Pointer long queue, long index);
 
-  void hsa_code_object_reader_create_from_memory(@Pointer long code, long size, long[] reader)
-      throws HsaException;
+  void hsa_code_object_reader_create_from_memory(@Pointer long code, long size, long[] reader);
 
-  void hsa_code_object_reader_destroy(long reader) throws HsaException;
+  void hsa_code_object_reader_destroy(long reader);
 
   void hsa_executable_create_alt(
-      int profile, int roundingMode, @Pointer long options, long[] executable) throws HsaException;
+      int profile, int roundingMode, @Pointer long options, long[] executable);
 
   void hsa_executable_load_agent_code_object(
-      long executable, long agent, long reader, @Pointer long options, @Pointer long loaded)
-      throws HsaException;
+      long executable, long agent, long reader, @Pointer long options, @Pointer long loaded);
 
-  void hsa_executable_freeze(long executable, @Pointer long options) throws HsaException;
+  void hsa_executable_freeze(long executable, @Pointer long options);
 
-  void hsa_executable_get_symbol_by_name(long executable, String name, long[] agent, long[] symbol)
-      throws HsaException;
+  void hsa_executable_get_symbol_by_name(long executable, String name, long[] agent, long[] symbol);
 
-  void hsa_executable_symbol_get_info(long symbol, int attribute, Cell value) throws HsaException;
+  void hsa_executable_symbol_get_info(long symbol, int attribute, Cell value);
 
-  void hsa_executable_destroy(long executable) throws HsaException;
+  void hsa_executable_destroy(long executable);
 }

@@ -1,6 +1,14 @@
 package dev.rocmloader.hsa.internal.work;
 
+import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hsa.HsaException;
+import dev.rocmloader.hsa.internal.launch.Geometry;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
+import dev.rocmloader.hsa.internal.launch.Shape;
+import dev.rocmloader.hsa.internal.lifetime.HsaLifetime;
+import dev.rocmloader.hsa.internal.lifetime.Polling;
+import dev.rocmloader.hsa.internal.lifetime.QueueProgress;
+import dev.rocmloader.hsa.internal.lifetime.Reclaimer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,40 +26,11 @@ import org.jspecify.annotations.Nullable;
  * signal of the queue's own, which thus counts how many are done.
  */
 @SuppressWarnings("try") // A hold is only there to be closed.
-public final class WorkQueue {
+public final class WorkQueue implements QueueProgress {
   private static final long COUNTER_START = Long.MAX_VALUE;
 
   /** A packet has one completion signal, so a command for the user's needs a second packet. */
   private static final int PACKETS_OF_A_COMMAND = 2;
-
-  /** The point after a number of commands. */
-  record Mark(WorkQueue queue, long commands) {
-    /** Whether none of them can still run, as of the queue's last {@link WorkQueue#advance}. */
-    boolean isPast() {
-      return queue.completed >= commands || queue.destroyed;
-    }
-
-    /** Waits for it, and throws as a wait for the queue would. An interrupt is kept for later. */
-    void await() {
-      long known = queue.agent.faults.known();
-      Polling.until(
-          () -> {
-            if (!isPast()) {
-              checkReachable();
-            }
-            return isPast();
-          });
-      queue.agent.faults.throwAnySince(known);
-    }
-
-    /** Throws if the queue has failed short of it. */
-    void checkReachable() {
-      queue.advance();
-      if (queue.completed < commands) {
-        queue.checkHealthy();
-      }
-    }
-  }
 
   private record Command(long packet, long argumentsFrom, @Nullable Signal awaited) {}
 
@@ -105,54 +85,62 @@ public final class WorkQueue {
     engine.reclaimer.add(this);
   }
 
-  public void dispatch(LoadedKernel kernel, Shape shape, @Nullable Object[] values)
+  /** The function gives the region of a handle that is a buffer, and null for any other. */
+  public void dispatch(
+      AgentKernel kernel,
+      Shape shape,
+      int stack,
+      @Nullable Object[] values,
+      Function<NativeHandle, @Nullable HsaRegion> buffers)
       throws InterruptedException, TimeoutException {
     checkOpen();
-    if (kernel.executable.agent != agent) {
+    if (kernel.agent != agent) {
       throw new IllegalArgumentException(
-          "The kernel "
-              + kernel.info().name()
-              + " is loaded on the "
-              + kernel.executable.agent
-              + ", but the queue is on the "
-              + agent
-              + ".");
+          "The kernel %s is loaded on the %s, but the queue is on the %s."
+              .formatted(kernel.info.name(), kernel.agent, agent));
     }
-    List<Lifetime.Hold> holds = new ArrayList<>();
-    try (Lifetime.Hold code = kernel.executable.lifetime.hold()) {
+    List<HsaLifetime.Hold> holds = new ArrayList<>();
+    List<HsaRegion> used = new ArrayList<>();
+    try (HsaLifetime.Hold code = kernel.lifetime.hold()) {
       Geometry grid = kernel.grids.fit(shape);
-      byte[] block = kernel.arguments.pack(values, grid, packets.handle, holds);
-      if (!grid.isEmpty()) {
-        submit(null, () -> tryDispatch(kernel, grid, block) && noteUses(values));
+      int scratch = kernel.scratch(stack);
+      byte[] block =
+          kernel.pack(
+              values,
+              grid,
+              packets.handle,
+              (handle, index) -> {
+                HsaRegion buffer = buffers.apply(handle);
+                if (buffer != null) {
+                  holds.add(kernel.hold(index, buffer));
+                  used.add(buffer);
+                }
+                return handle.handle();
+              });
+      if (grid.hasWork()) {
+        submit(null, () -> tryDispatch(kernel, grid, scratch, block, used));
         agent.engine.warnIfNoCodeRuns();
       }
     } finally {
-      holds.forEach(Lifetime.Hold::close);
+      holds.forEach(HsaLifetime.Hold::close);
     }
   }
 
-  private boolean tryDispatch(LoadedKernel kernel, Geometry grid, byte[] block) {
+  private boolean tryDispatch(
+      AgentKernel kernel, Geometry grid, int scratch, byte[] block, List<HsaRegion> used) {
     long inUseFrom = pending.isEmpty() ? arguments.end() : pending.element().argumentsFrom();
-    long address = arguments.tryAdd(block, kernel.arguments.alignment, inUseFrom);
+    long address = arguments.tryAdd(block, kernel.alignment, inUseFrom);
     if (address != 0) {
-      packets.dispatch(kernel.descriptor, grid, address, counter);
+      packets.dispatch(kernel.descriptor, grid, kernel.lds(grid), scratch, address, counter);
+      Mark after = new Mark(this, submitted + 1);
+      used.forEach(
+          buffer -> buffer.allocation.dispatches.add(buffer.address, buffer.size(), after));
     }
     return address != 0;
   }
 
-  /** Under the lock, for the command that is being added. Returns true. */
-  private boolean noteUses(@Nullable Object[] values) {
-    for (Object value : values) {
-      if (value instanceof Region buffer) {
-        buffer.allocation.dispatches.add(
-            buffer.address, buffer.size(), new Mark(this, submitted + 1));
-      }
-    }
-    return true;
-  }
-
   public void waitFor(Signal signal) throws InterruptedException, TimeoutException {
-    try (Lifetime.Hold held = signal.lifetime.hold()) {
+    try (HsaLifetime.Hold held = signal.lifetime.hold()) {
       submit(
           signal,
           () -> {
@@ -163,7 +151,7 @@ public final class WorkQueue {
   }
 
   public void decrement(Signal signal) throws InterruptedException, TimeoutException {
-    try (Lifetime.Hold held = signal.lifetime.hold()) {
+    try (HsaLifetime.Hold held = signal.lifetime.hold()) {
       submit(
           null,
           () -> {
@@ -182,9 +170,8 @@ public final class WorkQueue {
         () -> trySubmit(awaited, writer),
         limitWhenFull,
         () ->
-            "the queue is still full with "
-                + (submitted - completed)
-                + " commands and their arguments, so nothing was added");
+            "the queue is still full with %s commands and their arguments, so nothing was added"
+                .formatted(submitted - completed));
   }
 
   private boolean trySubmit(@Nullable Signal awaited, BooleanSupplier writer) {
@@ -231,12 +218,37 @@ public final class WorkQueue {
     agent.faults.throwAnySince(known);
   }
 
-  Mark mark() {
+  @Override
+  public long agentHandle() {
+    return agent.handle;
+  }
+
+  @Override
+  public KernelFaults faults() {
+    return agent.faults;
+  }
+
+  @Override
+  public boolean hasPassed(long commands) {
+    return completed >= commands || destroyed;
+  }
+
+  @Override
+  public void checkReachable(long commands) {
+    advance();
+    if (completed < commands) {
+      checkHealthy();
+    }
+  }
+
+  @Override
+  public Mark mark() {
     return new Mark(this, submitted);
   }
 
-  /** Catches up with the GPU, and destroys a closed queue that has nothing more to run. */
-  void advance() {
+  /** It also destroys a closed queue that has nothing more to run. */
+  @Override
+  public void advance() {
     lock.lock();
     try {
       if (destroyed) {
@@ -270,10 +282,8 @@ public final class WorkQueue {
       return stopped;
     }
     return new HsaException(
-        "A queue on the "
-            + agent
-            + " has failed, and runs nothing more: "
-            + agent.engine.describe(status),
+        "A queue on the %s has failed, and runs nothing more: %s"
+            .formatted(agent, agent.engine.describe(status)),
         status);
   }
 

@@ -1,8 +1,8 @@
 package dev.rocmloader.target.internal.bundle;
 
 import dev.rocmloader.target.Container;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Limits;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
 import dev.rocmloader.target.internal.elf.DeviceCode;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Catalog {
     inUnit.clear();
   }
 
-  public void add(Target label, Region contents, Container container, String location) {
+  public void add(Target label, ByteRange contents, Container container, String location) {
     if (images.size() == Limits.IMAGES) {
       throw contents.fault(0, "there are more images than the limit of " + Limits.IMAGES);
     }
@@ -57,14 +57,13 @@ public final class Catalog {
     images.add(new StoredImage(target, contents, container, location, unit));
   }
 
-  void allowDecompressing(long size, Region bundle) {
+  void allowDecompressing(long size, ByteRange bundle) {
     if (size < 0 || size > Math.min(Limits.PAYLOAD_BYTES, decompressedLeft)) {
       throw bundle.fault(
           0,
-          "a compressed bundle claims to hold "
-              + Long.toUnsignedString(size)
-              + " bytes, over the limit of 16 GiB for one bundle, or of 256 MiB plus 1000 times the"
-              + " file's size for all");
+          ("a compressed bundle claims to hold %s bytes, over the limit of 16 GiB for one bundle,"
+                  + " or of 256 MiB plus 1000 times the file's size for all")
+              .formatted(Long.toUnsignedString(size)));
     }
     decompressedLeft -= size;
   }

@@ -2,9 +2,8 @@ package dev.rocmloader.target.internal.bundle;
 
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.TargetId.Setting;
-import dev.rocmloader.target.internal.bytes.ArrayStorage;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
 import dev.rocmloader.target.internal.elf.DeviceCode;
 
@@ -17,7 +16,7 @@ public final class CheckedImage implements Comparable<CheckedImage> {
   public CheckedImage(Target target, byte[] bytes) {
     this.target = target;
     this.bytes = bytes;
-    Region contents = new Region(new ArrayStorage("the image for " + target, bytes));
+    ByteRange contents = ByteRange.of("the image for " + target, bytes);
     format = DeviceCode.formatOf(contents);
     Magic magic = Magic.of(contents);
     if (target.equals(Target.UNKNOWN) || bytes.length == 0) {

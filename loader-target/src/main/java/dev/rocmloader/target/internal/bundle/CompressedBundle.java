@@ -1,8 +1,8 @@
 package dev.rocmloader.target.internal.bundle;
 
 import dev.rocmloader.target.BinaryFormatException;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.zstd.History;
 import dev.rocmloader.target.internal.zstd.ZstdInput;
 import dev.rocmloader.target.internal.zstd.ZstdWriter;
@@ -25,14 +25,14 @@ public final class CompressedBundle {
   private static final int V2_HEADER_SIZE = 24;
 
   final long decompressedSize;
-  private final Region region;
+  private final ByteRange region;
   private final int headerSize;
   private final short method;
   private final long hash;
-  private final Region compressed;
+  private final ByteRange compressed;
 
   /** Reads the header that starts a region. */
-  public CompressedBundle(Region region, Catalog catalog) {
+  public CompressedBundle(ByteRange region, Catalog catalog) {
     this.region = region;
     String what = "the compressed bundle's header";
     int version = region.read(0, 8, what).getShort(4) & 0xffff;
@@ -53,7 +53,7 @@ public final class CompressedBundle {
     catalog.allowDecompressing(decompressedSize, region);
     if (version == 1) {
       // The data may contain any magic, so the only sure end is the stream's own.
-      Region rest = region.from(headerSize, "the compressed data");
+      ByteRange rest = region.from(headerSize, "the compressed data");
       long length = method == ZSTD ? zstdSize(rest) : zlibSize(rest);
       compressed = rest.slice(0, length, "the compressed data");
     } else {
@@ -66,7 +66,7 @@ public final class CompressedBundle {
     return headerSize + compressed.size();
   }
 
-  private long zstdSize(Region data) {
+  private long zstdSize(ByteRange data) {
     try {
       return ZstdInput.frameSize(data.stream());
     } catch (IOException e) {
@@ -74,7 +74,7 @@ public final class CompressedBundle {
     }
   }
 
-  private long zlibSize(Region data) {
+  private long zlibSize(ByteRange data) {
     Inflater inflater = new Inflater();
     try (InputStream in = new InflaterInputStream(data.stream(), inflater)) {
       in.skipNBytes(decompressedSize);
@@ -158,9 +158,8 @@ public final class CompressedBundle {
 
   private BinaryFormatException wrongSize() {
     return fault(
-        "the data does not decompress to the "
-            + decompressedSize
-            + " bytes that its header states");
+        "the data does not decompress to the %s bytes that its header states"
+            .formatted(decompressedSize));
   }
 
   private BinaryFormatException undecodable(IOException e) {

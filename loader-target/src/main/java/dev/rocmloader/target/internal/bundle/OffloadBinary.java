@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmloader.target.Container;
 import dev.rocmloader.target.Image;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Limits;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,41 +26,39 @@ public final class OffloadBinary {
   private OffloadBinary() {}
 
   /** Lists the OffloadBinary that starts a region, and returns its size. */
-  public static long read(Region region, Catalog catalog, Container container, String location) {
+  public static long read(ByteRange region, Catalog catalog, Container container, String location) {
     ByteBuffer header = region.read(0, HEADER_SIZE, "the OffloadBinary header");
     int version = header.getInt(4);
     if (version != 1 && version != 2) {
       throw region.fault(
           4,
-          "OffloadBinary version "
-              + Integer.toUnsignedString(version)
-              + " is unknown; versions 1 and 2 can be read");
+          "OffloadBinary version %s is unknown; versions 1 and 2 can be read"
+              .formatted(Integer.toUnsignedString(version)));
     }
-    Region binary = region.slice(0, header.getLong(8), "the OffloadBinary");
+    ByteRange binary = region.slice(0, header.getLong(8), "the OffloadBinary");
     long count = version == 1 ? 1 : header.getLong(24);
     if (binary.size() < HEADER_SIZE || count > Limits.BUNDLE_ENTRIES) {
       throw region.fault(
           8,
-          "the OffloadBinary is smaller than its header, or has more entries than"
-              + " the limit of "
-              + Limits.BUNDLE_ENTRIES);
+          "the OffloadBinary is smaller than its header, or has more entries than the limit of %s"
+              .formatted(Limits.BUNDLE_ENTRIES));
     }
     String what = "the OffloadBinary's entry table";
     ByteBuffer entries = binary.table(header.getLong(16), count, ENTRY_SIZE, what).read(what);
     long covered = 0;
     for (int at = 0; at < entries.limit(); at += ENTRY_SIZE) {
-      Region image = binary.slice(entries.getLong(at + 24), entries.getLong(at + 32), "an image");
+      ByteRange image =
+          binary.slice(entries.getLong(at + 24), entries.getLong(at + 32), "an image");
       int stringSize = version == 1 ? 16 : 24;
-      Region strings =
+      ByteRange strings =
           binary.table(
               entries.getLong(at + 8), entries.getLong(at + 16), stringSize, "a string map");
       covered += image.size() + strings.size();
       if (covered / Limits.OVERLAP > binary.size() || strings.size() / stringSize > MOST_STRINGS) {
         throw strings.fault(
             0,
-            "the OffloadBinary's entries overlap, or one has more strings than"
-                + " the limit of "
-                + MOST_STRINGS);
+            "the OffloadBinary's entries overlap, or one has more strings than the limit of %s"
+                .formatted(MOST_STRINGS));
       }
       Target target = target(binary, strings.read("a string map"), stringSize);
       if (target != null && image.size() > 0) {
@@ -70,7 +68,7 @@ public final class OffloadBinary {
     return binary.size();
   }
 
-  private static @Nullable Target target(Region binary, ByteBuffer strings, int stringSize) {
+  private static @Nullable Target target(ByteRange binary, ByteBuffer strings, int stringSize) {
     String triple = "";
     String arch = "";
     for (int at = 0; at < strings.limit(); at += stringSize) {
@@ -78,7 +76,7 @@ public final class OffloadBinary {
       if (key.equals("triple") || key.equals("arch")) {
         long offset = strings.getLong(at + 8);
         // Version 2 gives each value's length.
-        Region bytes =
+        ByteRange bytes =
             stringSize == 16
                 ? binary.from(offset, "a value")
                 : binary.slice(offset, strings.getLong(at + 16), "a value");

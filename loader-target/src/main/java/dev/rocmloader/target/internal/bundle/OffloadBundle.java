@@ -3,9 +3,9 @@ package dev.rocmloader.target.internal.bundle;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmloader.target.Container;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Limits;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,15 +22,13 @@ public final class OffloadBundle {
   private OffloadBundle() {}
 
   /** Lists the bundle that starts a region, and returns its size. */
-  public static long read(Region region, Catalog catalog, Container container, String location) {
+  public static long read(ByteRange region, Catalog catalog, Container container, String location) {
     long count = region.read(0, HEADER_SIZE, "the bundle's header").getLong(24);
     if (count < 0 || count > Limits.BUNDLE_ENTRIES) {
       throw region.fault(
           24,
-          "a bundle claims "
-              + Long.toUnsignedString(count)
-              + " entries, over the limit of "
-              + Limits.BUNDLE_ENTRIES);
+          "a bundle claims %s entries, over the limit of %s"
+              .formatted(Long.toUnsignedString(count), Limits.BUNDLE_ENTRIES));
     }
     long at = HEADER_SIZE;
     long end = at;
@@ -43,14 +41,12 @@ public final class OffloadBundle {
       if (idLength < 0 || idLength > Limits.ENTRY_ID_BYTES) {
         throw region.fault(
             at + 16,
-            "an entry's id claims "
-                + Long.toUnsignedString(idLength)
-                + " bytes, over the limit of "
-                + Limits.ENTRY_ID_BYTES);
+            "an entry's id claims %s bytes, over the limit of %s"
+                .formatted(Long.toUnsignedString(idLength), Limits.ENTRY_ID_BYTES));
       }
       byte[] id = region.read(at + ENTRY_SIZE, idLength, "an entry's id").array();
       at += ENTRY_SIZE + idLength;
-      Region image = region.slice(offset, size, "entry " + i + " of the bundle");
+      ByteRange image = region.slice(offset, size, "entry " + i + " of the bundle");
       end = Math.max(end, Math.max(at, offset + size));
       covered += size;
       Target target = EntryId.parse(new String(id, ISO_8859_1));

@@ -26,11 +26,9 @@ final class Spill implements CompressedBundle.Sink, Closeable {
 
   static UncheckedIOException failure(IOException e) {
     return new UncheckedIOException(
-        "Cannot decompress a large bundle into java.io.tmpdir, "
-            + System.getProperty("java.io.tmpdir")
-            + " ("
-            + e
-            + "). Name a writable folder with enough room, or raise -Xmx.",
+        ("Cannot decompress a large bundle into java.io.tmpdir, %s (%s). Name a writable folder"
+                + " with enough room, or raise -Xmx.")
+            .formatted(System.getProperty("java.io.tmpdir"), e),
         e);
   }
 

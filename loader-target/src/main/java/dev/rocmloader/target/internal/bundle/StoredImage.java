@@ -2,7 +2,7 @@ package dev.rocmloader.target.internal.bundle;
 
 import dev.rocmloader.target.Container;
 import dev.rocmloader.target.Image.Format;
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.chips.Target;
 import dev.rocmloader.target.internal.elf.DeviceCode;
 import dev.rocmloader.target.internal.elf.Elf;
@@ -14,7 +14,7 @@ import dev.rocmloader.target.internal.elf.Elf;
  * @param unit shared by the images that are one source file's code for different targets
  */
 public record StoredImage(
-    Target target, Region contents, Container container, String location, int unit) {
+    Target target, ByteRange contents, Container container, String location, int unit) {
   public Format format() {
     return DeviceCode.formatOf(contents);
   }
@@ -26,12 +26,8 @@ public record StoredImage(
     if (own.namesChip() && !own.runsOn(device)) {
       throw contents.fault(
           0,
-          "the image labelled "
-              + target
-              + " holds code for "
-              + own
-              + ", which does not run on "
-              + device);
+          "the image labelled %s holds code for %s, which does not run on %s"
+              .formatted(target, own, device));
     }
   }
 }

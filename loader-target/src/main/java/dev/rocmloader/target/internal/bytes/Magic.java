@@ -21,7 +21,7 @@ public enum Magic {
     this.text = text;
   }
 
-  public static Magic of(Region region) {
+  public static Magic of(ByteRange region) {
     String head = new String(region.head(BUNDLE.text.length()), ISO_8859_1);
     for (Magic magic : values()) {
       if (head.startsWith(magic.text)) {

@@ -1,13 +1,13 @@
 package dev.rocmloader.target.internal.elf;
 
 import dev.rocmloader.target.TargetId.Setting;
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.chips.Chip;
 import dev.rocmloader.target.internal.chips.Target;
-import dev.rocmloader.target.internal.metadata.KernelFacts;
+import dev.rocmloader.target.internal.elf.Elf.Field;
+import dev.rocmloader.target.internal.metadata.KernelNote;
 import dev.rocmloader.target.internal.metadata.MetadataNote;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -23,16 +23,16 @@ public final class CodeObject {
   }
 
   public int version() {
-    return elf.abiVersion() + 2;
+    return (int) elf.get(Field.ABI_VERSION) + 2;
   }
 
   Target target() {
-    Chip chip = Chip.withElfMachine(elf.flags() & 0xff);
+    int flags = (int) elf.get(Field.FLAGS);
+    Chip chip = Chip.withElfMachine(flags & 0xff);
     if (chip == null) {
       // The note spells out a chip that is newer than the table.
-      return readNotes(elf.sections(), Target.UNKNOWN).statedTarget();
+      return readNotes(Target.UNKNOWN).statedTarget();
     }
-    int flags = elf.flags();
     if (version() < 4) {
       // One bit each, and no way to say "either".
       return new Target(
@@ -47,42 +47,43 @@ public final class CodeObject {
     return bits == 3 ? Setting.ON : bits == 2 ? Setting.OFF : Setting.ANY;
   }
 
-  public List<KernelFacts> kernels() {
+  public List<KernelNote> kernels() {
     if (version() < 3) {
-      throw elf.file.fault(
-          8, "code object version 2 is obsolete; compile with -mcode-object-version=4 or later");
+      throw elf.fault(
+          Field.ABI_VERSION,
+          "code object version 2 is obsolete; compile with -mcode-object-version=4 or later");
     }
-    List<Elf.Section> sections = elf.sections();
     Target target = target();
-    MetadataNote notes = readNotes(sections, target);
-    if (sections.isEmpty() && !notes.found()) {
-      throw elf.file.fault(40, "the code object has neither a metadata note nor a section table");
+    MetadataNote notes = readNotes(target);
+    if (elf.sections().isEmpty() && !notes.found()) {
+      throw elf.fault(
+          Field.SECTION_TABLE, "the code object has neither a metadata note nor a section table");
     }
-    List<KernelFacts> kernels = notes.kernels();
-    new KernelDescriptors(elf, sections, target).addMissing(kernels, notes.symbols());
+    List<KernelNote> kernels = notes.kernels();
+    new KernelDescriptors(elf, target).addMissing(kernels, notes.symbols());
     return List.copyOf(kernels);
   }
 
-  /** Gives the body of each metadata note. Linking several objects leaves one from each. */
-  public void metadataNotes(Consumer<Region> reader) {
-    metadataNotes(elf.sections(), reader);
-  }
-
-  private MetadataNote readNotes(List<Elf.Section> sections, Target target) {
+  private MetadataNote readNotes(Target target) {
     MetadataNote metadata = new MetadataNote(target);
-    metadataNotes(sections, metadata::read);
+    metadataNotes(metadata::read);
     return metadata;
   }
 
-  private void metadataNotes(List<Elf.Section> sections, Consumer<Region> reader) {
-    List<Region> areas = sections.isEmpty() ? elf.noteSegments() : new ArrayList<>();
-    for (Elf.Section section : sections) {
-      if (section.type() == Elf.SECTION_NOTES) {
-        areas.add(elf.contents(section));
-      }
-    }
+  /** Gives the body of each metadata note. Linking several objects leaves one from each. */
+  public void metadataNotes(Consumer<ByteRange> reader) {
+    List<ByteRange> areas =
+        elf.sections().isEmpty()
+            ? elf.segments().stream()
+                .filter(each -> each.type() == Segment.PT_NOTE)
+                .map(elf::contents)
+                .toList()
+            : elf.sections().stream()
+                .filter(each -> each.type() == Section.SHT_NOTE)
+                .map(elf::contents)
+                .toList();
     long total = 0;
-    for (Region area : areas) {
+    for (ByteRange area : areas) {
       total += area.size();
       if (total > elf.file.size()) {
         throw area.fault(0, "the ELF note sections overlap");
@@ -91,9 +92,9 @@ public final class CodeObject {
         ByteBuffer header = area.read(at, NOTE_HEADER_SIZE, "an ELF note");
         long ownerSize = Integer.toUnsignedLong(header.getInt());
         long size = Integer.toUnsignedLong(header.getInt());
-        Region owner = area.slice(at + NOTE_HEADER_SIZE, ownerSize, "an ELF note's owner");
+        ByteRange owner = area.slice(at + NOTE_HEADER_SIZE, ownerSize, "an ELF note's owner");
         at += NOTE_HEADER_SIZE + padded(ownerSize);
-        Region body = area.slice(at, size, "an ELF note");
+        ByteRange body = area.slice(at, size, "an ELF note");
         at += padded(size);
         if (header.getInt() == NOTE_METADATA && owner.text(0, 8, "the owner").equals("AMDGPU")) {
           reader.accept(body);

@@ -1,140 +1,172 @@
 package dev.rocmloader.target.internal.elf;
 
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.BinaryFormatException;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The header, sections and segments of a 64-bit little-endian ELF file. */
+/** A 64-bit little-endian ELF file. The constants' names are those of ELF's specification. */
 public final class Elf {
-  public static final int MACHINE_CUDA = 190;
-  public static final int MACHINE_AMDGPU = 224;
+  public static final int EM_CUDA = 190;
+  public static final int EM_AMDGPU = 224;
+  public static final int ET_REL = 1;
+  public static final int ET_DYN = 3;
+  public static final int HEADER_BYTES = 64;
 
-  static final int SECTION_SYMBOLS = 2;
-  static final int SECTION_NOTES = 7;
-  static final int SECTION_DYNAMIC_SYMBOLS = 11;
-  private static final int SECTION_NO_BITS = 8;
-  private static final int SEGMENT_NOTES = 4;
+  /** The header's fields. */
+  public enum Field {
+    CLASS_AND_ORDER(4, 2),
+    IDENT_VERSION(6, 1),
+    OS_ABI(7, 1),
+    ABI_VERSION(8, 1),
+    TYPE(16, 2),
+    MACHINE(18, 2),
+    VERSION(20, 4),
+    SEGMENT_TABLE(32, 8),
+    SECTION_TABLE(40, 8),
+    FLAGS(48, 4),
+    HEADER_SIZE(52, 2),
+    SEGMENT_SIZE(54, 2),
+    SEGMENT_COUNT(56, 2),
+    SECTION_SIZE(58, 2),
+    SECTION_COUNT(60, 2),
+    NAMES_SECTION(62, 2);
 
-  private static final int SECTION_SIZE = 64;
-  private static final int SEGMENT_SIZE = 56;
+    public final int at;
+    private final int bytes;
 
-  public record Section(
-      long name, int type, long flags, long address, long offset, long size, long link) {
-    public boolean isInFile() {
-      return type != 0 && type != SECTION_NO_BITS;
+    Field(int at, int bytes) {
+      this.at = at;
+      this.bytes = bytes;
     }
   }
 
-  public final Region file;
+  public final ByteRange file;
   private final ByteBuffer header;
+  private @Nullable List<Section> sections;
 
-  public Elf(Region file) {
+  public Elf(ByteRange file) {
     this.file = file;
-    header = file.read(0, 64, "the ELF header");
+    header = file.read(0, HEADER_BYTES, "the ELF header");
     if (!isSupported(file)) {
-      throw file.fault(4, "only 64-bit little-endian ELF files can hold GPU code");
+      throw fault(Field.CLASS_AND_ORDER, "only 64-bit little-endian ELF files can hold GPU code");
     }
   }
 
-  public static boolean isSupported(Region file) {
-    return file.read(4, 2, "the ELF header").getShort() == 0x0102;
+  /** The name is for errors. */
+  public static Elf of(String name, byte[] bytes) {
+    return new Elf(ByteRange.of(name, bytes));
   }
 
-  int abiVersion() {
-    return header.get(8) & 0xff;
+  public static boolean isSupported(ByteRange file) {
+    return file.read(Field.CLASS_AND_ORDER.at, 2, "the ELF header").getShort() == 0x0102;
   }
 
-  boolean isRelocatable() {
-    return unsigned16(16) == 1;
+  public long get(Field field) {
+    long value = 0;
+    for (int i = 0; i < field.bytes; i++) {
+      value |= Byte.toUnsignedLong(header.get(field.at + i)) << (Byte.SIZE * i);
+    }
+    return value;
   }
 
-  public int machine() {
-    return unsigned16(18);
+  public boolean isFor(int machine) {
+    return get(Field.MACHINE) == machine;
   }
 
-  int flags() {
-    return header.getInt(48);
+  public BinaryFormatException fault(Field field, String cause) {
+    return file.fault(field.at, cause);
   }
 
   public List<Section> sections() {
-    long offset = header.getLong(40);
-    if (offset == 0) {
-      return List.of();
-    }
-    if (unsigned16(58) != SECTION_SIZE) {
-      throw file.fault(58, "a section header has " + unsigned16(58) + " bytes instead of 64");
-    }
-    String what = "the ELF section table";
-    // A count too large for the header is kept in the first section.
-    long count = unsigned16(60) != 0 ? unsigned16(60) : file.read(offset, 64, what).getLong(32);
-    ByteBuffer table = file.table(offset, count, SECTION_SIZE, what).read(what);
-    List<Section> sections = new ArrayList<>();
-    for (int at = 0; at < table.limit(); at += SECTION_SIZE) {
-      sections.add(
-          new Section(
-              Integer.toUnsignedLong(table.getInt(at)),
-              table.getInt(at + 4),
-              table.getLong(at + 8),
-              table.getLong(at + 16),
-              table.getLong(at + 24),
-              table.getLong(at + 32),
-              Integer.toUnsignedLong(table.getInt(at + 40))));
+    if (sections == null) {
+      List<Section> all = new ArrayList<>();
+      long start = get(Field.SECTION_TABLE);
+      long count = start == 0 ? 0 : get(Field.SECTION_COUNT);
+      if (start != 0 && count == 0) { // It is too large for the header.
+        count = Section.read(start, table(start, 1, Field.SECTION_SIZE, Section.BYTES)).size();
+      }
+      ByteBuffer table = table(start, count, Field.SECTION_SIZE, Section.BYTES);
+      while (table.hasRemaining()) {
+        all.add(Section.read(start + table.position(), table));
+      }
+      sections = all;
     }
     return sections;
   }
 
-  public Region sectionNames(List<Section> sections) {
-    long index = unsigned16(62) == 0xffff ? sections.get(0).link() : unsigned16(62);
-    return contents(section(sections, index));
-  }
-
-  Section section(List<Section> sections, long index) {
-    if (index >= sections.size()) {
-      throw file.fault(
-          header.getLong(40),
-          "ELF section " + index + " is used, but there are " + sections.size());
+  public List<Segment> segments() {
+    List<Segment> all = new ArrayList<>();
+    long start = get(Field.SEGMENT_TABLE);
+    ByteBuffer table = table(start, get(Field.SEGMENT_COUNT), Field.SEGMENT_SIZE, Segment.BYTES);
+    while (table.hasRemaining()) {
+      all.add(Segment.read(start + table.position(), table));
     }
-    return sections.get((int) index);
+    return all;
   }
 
-  public Region contents(Section section) {
+  private ByteBuffer table(long start, long count, Field entrySize, int bytes) {
+    String what = bytes == Section.BYTES ? "the ELF section table" : "the ELF program headers";
+    if (count != 0 && get(entrySize) != bytes) {
+      throw fault(
+          entrySize, "entries of " + what + " have " + get(entrySize) + " bytes, not " + bytes);
+    }
+    return file.table(count == 0 ? 0 : start, count, bytes, what).read(what);
+  }
+
+  public Section section(long index) {
+    int count = sections().size();
+    if (index < 0 || index >= count) {
+      throw fault(Field.SECTION_TABLE, "ELF section " + index + " is used, but there are " + count);
+    }
+    return sections().get((int) index);
+  }
+
+  /** The last section of a type. */
+  public @Nullable Section find(int type) {
+    Section found = null;
+    for (Section section : sections()) {
+      found = section.type() == type ? section : found;
+    }
+    return found;
+  }
+
+  /** The contents of the section with a name; empty if there is none. */
+  public ByteBuffer read(String name) {
+    for (Section section : sections()) {
+      if (section.isInFile() && name(section).equals(name)) {
+        return contents(section).read(name);
+      }
+    }
+    return ByteBuffer.allocate(0);
+  }
+
+  public String name(Section section) {
+    long index = get(Field.NAMES_SECTION);
+    ByteRange names = contents(section(index == 0xffff ? section(0).link() : index));
+    return names.text(section.name(), 256, "a section's name");
+  }
+
+  public ByteRange contents(Section section) {
     return file.slice(section.offset(), section.size(), "an ELF section");
   }
 
-  /** Returns the note segments, having checked that every segment is inside the file. */
-  List<Region> noteSegments() {
-    int count = unsigned16(56);
-    if (count != 0 && unsigned16(54) != SEGMENT_SIZE) {
-      throw file.fault(54, "a program header has " + unsigned16(54) + " bytes instead of 56");
-    }
-    String what = "the ELF program headers";
-    ByteBuffer table =
-        file.read(count == 0 ? 0 : header.getLong(32), (long) count * SEGMENT_SIZE, what);
-    List<Region> notes = new ArrayList<>();
-    for (int at = 0; at < table.limit(); at += SEGMENT_SIZE) {
-      long size = table.getLong(at + 32);
-      Region segment = file.slice(size == 0 ? 0 : table.getLong(at + 8), size, "an ELF segment");
-      if (table.getInt(at) == SEGMENT_NOTES) {
-        notes.add(segment);
-      }
-    }
-    return notes;
+  public ByteRange contents(Segment segment) {
+    long size = segment.fileSize();
+    return file.slice(size == 0 ? 0 : segment.offset(), size, "an ELF segment");
   }
 
   /** Runtimes are given an image's address and no size, and would read past a truncated one. */
   public void checkComplete() {
-    noteSegments();
+    segments().forEach(this::contents);
     for (Section section : sections()) {
       // NVIDIA has section types of its own that take no room in the file.
-      boolean vendorType = machine() == MACHINE_CUDA && section.type() >>> 28 == 7;
+      boolean vendorType = isFor(EM_CUDA) && section.type() >>> 28 == 7;
       if (section.isInFile() && !vendorType) {
         contents(section);
       }
     }
-  }
-
-  private int unsigned16(int offset) {
-    return header.getShort(offset) & 0xffff;
   }
 }

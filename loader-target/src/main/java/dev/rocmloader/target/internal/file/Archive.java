@@ -3,8 +3,8 @@ package dev.rocmloader.target.internal.file;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a static archive, with GNU or BSD names. */
@@ -12,13 +12,13 @@ public final class Archive {
   private static final int HEADER_SIZE = 60;
   private static final int LONGEST_NAME = 255;
 
-  public record Member(String name, Region contents) {}
+  public record Member(String name, ByteRange contents) {}
 
-  private final Region file;
+  private final ByteRange file;
   private long position = Magic.ARCHIVE.text.length();
-  private @Nullable Region longNames;
+  private @Nullable ByteRange longNames;
 
-  public Archive(Region file) {
+  public Archive(ByteRange file) {
     this.file = file;
   }
 
@@ -32,7 +32,7 @@ public final class Archive {
         throw file.fault(start + 58, "an archive member's header lacks its end mark");
       }
       long size = number(header.substring(48, 58), start + 48);
-      Region contents = file.slice(start + HEADER_SIZE, size, "an archive member");
+      ByteRange contents = file.slice(start + HEADER_SIZE, size, "an archive member");
       position += HEADER_SIZE + size + (size & 1);
 
       String name = new String(bytes, 0, 16, UTF_8).strip();

@@ -7,14 +7,14 @@ import dev.rocmloader.target.internal.bundle.EntryId;
 import dev.rocmloader.target.internal.bundle.OffloadBinary;
 import dev.rocmloader.target.internal.bundle.OffloadBundle;
 import dev.rocmloader.target.internal.bundle.Payload;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Limits;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
 import dev.rocmloader.target.internal.elf.Elf;
+import dev.rocmloader.target.internal.elf.Section;
 import dev.rocmloader.target.internal.metadata.KpackReference;
 import java.util.HexFormat;
-import java.util.List;
 
 /** Finds the images of a file by descending through its containers, reading only their headers. */
 public final class ContainerWalk {
@@ -34,7 +34,7 @@ public final class ContainerWalk {
     return walk.catalog;
   }
 
-  private void file(Region file) {
+  private void file(ByteRange file) {
     Magic magic = Magic.of(file);
     if (magic == Magic.BITCODE || magic == Magic.SPIRV) {
       catalog.add(Target.UNKNOWN, file, Container.NONE, "");
@@ -43,7 +43,7 @@ public final class ContainerWalk {
     }
   }
 
-  private static String whyUnreadable(Region file, Magic magic) {
+  private static String whyUnreadable(ByteRange file, Magic magic) {
     if (file.size() == 0) {
       return "it is empty";
     }
@@ -59,7 +59,7 @@ public final class ContainerWalk {
   }
 
   /** Returns false if the format is not one that holds images. */
-  private boolean member(Region region, String location, int depth) {
+  private boolean member(ByteRange region, String location, int depth) {
     if (depth > Limits.NESTING) {
       throw region.fault(0, "archives are nested deeper than the limit of " + Limits.NESTING);
     }
@@ -85,22 +85,17 @@ public final class ContainerWalk {
   }
 
   private void elf(Elf elf, String location) {
-    if (elf.machine() == Elf.MACHINE_AMDGPU || elf.machine() == Elf.MACHINE_CUDA) {
+    if (elf.isFor(Elf.EM_AMDGPU) || elf.isFor(Elf.EM_CUDA)) {
       elf.checkComplete();
       catalog.add(Target.UNKNOWN, elf.file, Container.NONE, location);
       return;
     }
-    List<Elf.Section> sections = elf.sections();
-    if (sections.isEmpty()) {
-      return;
-    }
-    Region names = elf.sectionNames(sections);
     long covered = 0;
-    for (Elf.Section section : sections) {
+    for (Section section : elf.sections()) {
       if (!section.isInFile()) {
         continue;
       }
-      String name = names.text(section.name(), 256, "a section's name");
+      String name = elf.name(section);
       if (name.equals(".rocm_kpack_ref")) {
         catalog.unlisted.add(KpackReference.describe(elf.contents(section)));
       } else if (name.equals(".nv_fatbin") || name.equals("__nv_relfatbin")) {
@@ -115,7 +110,7 @@ public final class ContainerWalk {
           && section.type() != SECTION_OFFLOADING) {
         continue;
       }
-      Region contents = elf.contents(section);
+      ByteRange contents = elf.contents(section);
       covered += contents.size();
       if (covered > elf.file.size()) {
         throw contents.fault(0, "the sections that hold GPU code overlap");
@@ -133,9 +128,9 @@ public final class ContainerWalk {
   }
 
   /** A linker joins the containers of its inputs, with zeros between them. */
-  private void sequence(Region region, String location, boolean decompressed) {
+  private void sequence(ByteRange region, String location, boolean decompressed) {
     for (long at = region.skipZeros(0); at < region.size(); at = region.skipZeros(at)) {
-      Region rest = region.from(at, "a container");
+      ByteRange rest = region.from(at, "a container");
       Magic magic = Magic.of(rest);
       if (magic == Magic.BUNDLE) {
         Container container = decompressed ? Container.COMPRESSED_BUNDLE : Container.BUNDLE;
@@ -147,7 +142,7 @@ public final class ContainerWalk {
       } else if (magic == Magic.COMPRESSED_BUNDLE && !decompressed) {
         CompressedBundle bundle = new CompressedBundle(rest, catalog);
         Payload payload = new Payload(bundle, source.payloads);
-        sequence(new Region(payload), location, true);
+        sequence(new ByteRange(payload), location, true);
         payload.dropHead();
         at += bundle.size();
       } else {

@@ -118,9 +118,8 @@ public final class ImageChoice {
                   + compile
                   + " without -fgpu-rdc or -emit-llvm, or link the device code first.";
           case SPIRV ->
-              " is SPIR-V, which must be translated to machine code first. "
-                  + compile
-                  + " instead.";
+              " is SPIR-V, which must be translated to machine code first. %s instead."
+                  .formatted(compile);
           case RELOCATABLE ->
               " is an object that has not been linked. Link it with ld.lld -shared.";
           default -> " is neither a code object nor a cubin. " + compile + " again.";

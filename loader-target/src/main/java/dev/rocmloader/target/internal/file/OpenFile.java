@@ -2,8 +2,8 @@ package dev.rocmloader.target.internal.file;
 
 import dev.rocmloader.target.internal.bundle.PayloadCache;
 import dev.rocmloader.target.internal.bytes.ArrayStorage;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.FileStorage;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.bytes.Storage;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -15,7 +15,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 /** The open file or array behind a {@code GpuBinary} and its images. */
 public final class OpenFile {
   public final String name;
-  final Region contents;
+  final ByteRange contents;
   final PayloadCache payloads = new PayloadCache();
 
   /** What extracted files are named after. */
@@ -28,7 +28,7 @@ public final class OpenFile {
     this.name = name;
     this.fileName = fileName;
     this.storage = storage;
-    contents = new Region(storage);
+    contents = new ByteRange(storage);
   }
 
   public static OpenFile of(byte[] bytes) {

@@ -25,7 +25,7 @@ public record Bitcode(
     String triple,
     Set<String> processors,
     Set<Integer> waveSizes,
-    List<Symbol> symbols) {
+    List<LinkSymbol> symbols) {
   public static Bitcode read(String name, byte[] bytes) {
     return new Reader(name).read(bytes);
   }
@@ -72,7 +72,7 @@ public record Bitcode(
       if (modules != 1) {
         throw stream.fault("the bitcode has " + modules + " modules in place of one");
       }
-      List<Symbol> symbols = new ArrayList<>();
+      List<LinkSymbol> symbols = new ArrayList<>();
       for (Global global : globals) {
         List<Long> fields = global.fields();
         if (fields.size() < 6
@@ -90,7 +90,7 @@ public record Bitcode(
       return new Bitcode(llvm, flags.codeObjectVersion(), triple, processors, waveSizes, symbols);
     }
 
-    private static void add(String name, Global global, List<Symbol> symbols) {
+    private static void add(String name, Global global, List<LinkSymbol> symbols) {
       List<Long> fields = global.fields();
       boolean function = global.code() == FUNCTION;
       // A function says whether it is only declared, and a variable which value it starts with.
@@ -99,9 +99,9 @@ public record Bitcode(
       boolean grouped = global.code() != ALIAS && fields.size() > comdat && fields.get(comdat) != 0;
       long linkage = fields.get(5);
       if (linkage == AVAILABLE_ELSEWHERE) {
-        symbols.add(Symbol.of(name, false, false, function));
+        symbols.add(LinkSymbol.of(name, false, false, function));
       } else if (STRONG.contains(linkage) || WEAK.contains(linkage)) {
-        symbols.add(Symbol.of(name, defined, grouped || WEAK.contains(linkage), function));
+        symbols.add(LinkSymbol.of(name, defined, grouped || WEAK.contains(linkage), function));
       }
     }
 

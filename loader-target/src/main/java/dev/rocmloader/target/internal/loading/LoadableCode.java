@@ -1,22 +1,17 @@
 package dev.rocmloader.target.internal.loading;
 
-import dev.rocmloader.target.TargetId;
-import dev.rocmloader.target.internal.bytes.ArrayStorage;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Chip;
 import dev.rocmloader.target.internal.elf.CodeObject;
 import dev.rocmloader.target.internal.elf.Elf;
+import dev.rocmloader.target.internal.elf.Section;
+import dev.rocmloader.target.internal.elf.SymbolTable.Entry;
 import dev.rocmloader.target.internal.elf.WaveResources;
-import dev.rocmloader.target.internal.loading.Sections.Section;
-import dev.rocmloader.target.internal.loading.Symbols.Data;
 import dev.rocmloader.target.internal.metadata.MetadataNote;
 import dev.rocmloader.target.internal.metadata.NoteSchema;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +26,9 @@ public final class LoadableCode {
       Map<String, Integer> argumentAlignments,
       Map<String, ByteBuffer> descriptors) {
     /** The largest block of a kernel for which a device has registers. */
-    public int mostThreads(String kernel, TargetId device) {
+    public int mostThreads(String kernel, String processor) {
       ByteBuffer descriptor = descriptors.get(kernel);
-      Chip chip = Chip.nearest(device.processor());
+      Chip chip = Chip.nearest(processor);
       return descriptor == null
           ? Integer.MAX_VALUE
           : WaveResources.of(descriptor, chip.family).mostThreads(chip);
@@ -45,10 +40,11 @@ public final class LoadableCode {
   private static final int ENTRY_ALIGNMENT = 256;
   private static final String MANAGED = ".managed";
 
-  private final Sections sections;
-  private final Segments segments;
-  private final Symbols dynamic;
-  private final Map<String, Data> exported;
+  private final Elf elf;
+  private final SectionRules rules;
+  private final SymbolRules dynamic;
+  private final Map<String, Entry> exported;
+  private final Map<String, ByteBuffer> descriptors = new HashMap<>();
   private final NoteSchema notes;
   private final ByteBuffer bytes;
 
@@ -59,30 +55,33 @@ public final class LoadableCode {
    * @throws dev.rocmloader.target.BinaryFormatException with the place and the cause
    */
   public LoadableCode(byte[] image, boolean newWords) {
-    Region file = new Region(new ArrayStorage("the code object", image));
-    CodeObject object = new CodeObject(new Elf(file));
-    sections = new Sections(file, ByteBuffer.wrap(image).order(ByteOrder.LITTLE_ENDIAN));
+    elf = Elf.of("the code object", image);
+    rules = new SectionRules(elf);
     notes = new NoteSchema(newWords);
-    object.metadataNotes(notes::check);
+    new CodeObject(elf).metadataNotes(notes::check);
     if (!notes.found()) {
-      throw file.fault(0, "the code object has no metadata note, without which HIP cannot load it");
+      throw elf.file.fault(
+          0, "the code object has no metadata note, without which HIP cannot load it");
     }
-    segments = new Segments(sections);
-    Section dynamicTable = sections.only(Sections.DYNAMIC_SYMBOLS);
+    SegmentRules segments = new SegmentRules(rules);
+    Section dynamicTable = elf.find(Section.SHT_DYNSYM);
     if (dynamicTable == null) {
-      throw file.fault(0, "the code object has no dynamic symbols; link it with ld.lld -shared");
+      throw elf.file.fault(
+          0, "the code object has no dynamic symbols; link it with ld.lld -shared");
     }
-    Section fullTable = sections.only(Sections.SYMBOLS);
-    dynamic = new Symbols(sections, segments, dynamicTable);
-    Symbols full = fullTable == null ? null : new Symbols(sections, segments, fullTable);
+    Section fullTable = elf.find(Section.SHT_SYMTAB);
+    dynamic = new SymbolRules(rules, segments, dynamicTable);
     exported = dynamic.exported;
-    boolean whole = agrees(full) && SymbolRepair.hasBothNames(sections);
-    for (Section section : sections.all) {
+    boolean whole =
+        fullTable != null
+            && agrees(new SymbolRules(rules, segments, fullTable))
+            && SymbolRepair.hasBothNames(elf);
+    for (Section section : elf.sections()) {
       if (section.isLinkersRelocations()) {
         whole = false;
-      } else if (section.type() == Sections.RELOCATIONS) {
-        sections.require(
-            sections.get(section.link(), section.at()).equals(dynamicTable) && section.info() == 0,
+      } else if (section.type() == Section.SHT_RELA) {
+        rules.require(
+            rules.get(section.link(), section.at()).equals(dynamicTable) && section.info() == 0,
             section.at(),
             "relocations do not use the dynamic symbols");
         dynamic.checkRelocations(section);
@@ -90,7 +89,7 @@ public final class LoadableCode {
     }
     notes.kernels().forEach((name, kernel) -> checkDescriptor(name, kernel.symbol()));
     exported.forEach(this::checkManaged);
-    bytes = whole ? sections.bytes : SymbolRepair.of(sections, dynamicTable);
+    bytes = whole ? ByteBuffer.wrap(image) : SymbolRepair.of(image, rules, dynamicTable);
   }
 
   /** What to give the runtime. */
@@ -104,56 +103,36 @@ public final class LoadableCode {
     variables.removeIf(symbol -> !hasVariable(symbol));
     Map<String, Integer> alignments = new HashMap<>();
     notes.kernels().forEach((name, kernel) -> alignments.put(name, kernel.argumentAlignment()));
-    Map<String, ByteBuffer> descriptors = new HashMap<>();
-    notes
-        .kernels()
-        .forEach((name, kernel) -> descriptors.put(name, copyOfDescriptor(kernel.symbol())));
     return new Exports(variables, alignments, descriptors);
-  }
-
-  private ByteBuffer copyOfDescriptor(String symbol) {
-    int offset = Objects.requireNonNull(exported.get(symbol)).offset();
-    return ByteBuffer.allocate(DESCRIPTOR_SIZE)
-        .put(0, sections.bytes, offset, DESCRIPTOR_SIZE)
-        .order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /** About how much of a device's memory it takes, with its variables. */
   public long memoryBytes() {
-    return sections.all.stream().filter(Section::isMapped).mapToLong(Section::size).sum();
+    return elf.sections().stream()
+        .filter(each -> each.has(Section.SHF_ALLOC))
+        .mapToLong(Section::size)
+        .sum();
   }
 
   /** The symbol whose address a variable starts with, or null. */
   public @Nullable String pointee(String variable) {
-    Data pointer = exported.get(variable);
-    for (Section section : sections.all) {
-      if (pointer != null && section.type() == Sections.RELOCATIONS && section.isMapped()) {
-        String symbol = dynamic.relocatedAt(section, pointer.address());
-        if (symbol != null) {
-          return symbol;
-        }
-      }
-    }
-    return null;
+    return dynamic.pointee(variable);
   }
 
   private boolean hasVariable(String symbol) {
-    Data data = exported.get(symbol);
+    Entry data = exported.get(symbol);
     return data != null && data.size() > 0 && !symbol.endsWith(MetadataNote.DESCRIPTOR_SUFFIX);
   }
 
   /** HIP lists the dynamic symbols, and aborts if HSA does not find one among the others. */
-  private boolean agrees(@Nullable Symbols full) {
-    if (full == null) {
-      return false;
-    }
+  private boolean agrees(SymbolRules full) {
     boolean same = full.exported.size() == exported.size();
-    for (Map.Entry<String, Data> each : exported.entrySet()) {
-      Data one = each.getValue();
-      Data other = full.exported.get(each.getKey());
+    for (Map.Entry<String, Entry> each : exported.entrySet()) {
+      Entry one = each.getValue();
+      Entry other = full.exported.get(each.getKey());
       same &= other != null;
-      sections.require(
-          other == null || (other.address() == one.address() && other.size() == one.size()),
+      rules.require(
+          other == null || (other.value() == one.value() && other.size() == one.size()),
           one.at(),
           "the two symbol tables disagree");
     }
@@ -161,33 +140,34 @@ public final class LoadableCode {
   }
 
   private void checkDescriptor(String kernel, String symbol) {
-    Data descriptor = exported.get(symbol);
+    Entry descriptor = exported.get(symbol);
     if (descriptor == null || !symbol.endsWith(MetadataNote.DESCRIPTOR_SUFFIX)) {
-      throw sections.file.fault(
+      throw elf.file.fault(
           0, "the kernel " + kernel + " has no descriptor, so the code object is damaged");
     }
-    sections.require(
-        descriptor.section().type() != Sections.NO_BITS
-            && descriptor.section().holds(descriptor.address(), DESCRIPTOR_SIZE)
-            && descriptor.address() % DESCRIPTOR_SIZE == 0,
+    Section section = elf.section(descriptor.section());
+    rules.require(
+        section.isInFile()
+            && section.holds(descriptor.value(), DESCRIPTOR_SIZE)
+            && descriptor.value() % DESCRIPTOR_SIZE == 0,
         descriptor.at(),
         "a kernel's descriptor is misplaced");
-    long entry = descriptor.address() + sections.bytes.getLong(descriptor.offset() + ENTRY_OFFSET);
+    long at = section.offset() + descriptor.value() - section.address();
+    ByteBuffer fields = elf.file.read(at, DESCRIPTOR_SIZE, "a kernel descriptor");
+    descriptors.put(kernel, fields);
+    long entry = descriptor.value() + fields.getLong(ENTRY_OFFSET);
     boolean inCode = false;
-    for (Section section : sections.all) {
-      inCode |= section.isCode() && section.holds(entry, Integer.BYTES);
+    for (Section each : elf.sections()) {
+      inCode |= each.has(Section.SHF_EXECINSTR) && each.holds(entry, Integer.BYTES);
     }
-    sections.require(
-        inCode && entry % ENTRY_ALIGNMENT == 0,
-        descriptor.offset(),
-        "a kernel starts outside the code");
+    rules.require(inCode && entry % ENTRY_ALIGNMENT == 0, at, "a kernel starts outside the code");
   }
 
   /** HIP copies a pointer into the symbol without the suffix, as many bytes as that has. */
-  private void checkManaged(String symbol, Data data) {
+  private void checkManaged(String symbol, Entry data) {
     if (symbol.contains(MANAGED)) {
-      Data pointer = exported.get(symbol.substring(0, symbol.length() - MANAGED.length()));
-      sections.require(
+      Entry pointer = exported.get(symbol.substring(0, symbol.length() - MANAGED.length()));
+      rules.require(
           hasVariable(symbol) && pointer != null && pointer.size() == Long.BYTES,
           data.at(),
           "a managed variable has no pointer");

@@ -3,9 +3,8 @@ package dev.rocmloader.target.internal.loading;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmloader.target.internal.bytes.ArrayStorage;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Magic;
-import dev.rocmloader.target.internal.bytes.Region;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
@@ -30,7 +29,8 @@ public final class SavedNames {
 
   /** Returns the image itself if there are no names, or if it is nothing that a device loads. */
   public static byte[] append(byte[] image, Map<String, String> names) {
-    if (names.isEmpty() || (Magic.of(whole(image)) != Magic.ELF && !NvidiaCode.isPtx(image))) {
+    if (names.isEmpty()
+        || (Magic.of(ByteRange.of("the binary", image)) != Magic.ELF && !NvidiaCode.isPtx(image))) {
       return image;
     }
     StringBuilder pairs = new StringBuilder();
@@ -44,10 +44,10 @@ public final class SavedNames {
   }
 
   public static Map<String, String> read(byte[] image) {
-    return read(whole(image));
+    return read(ByteRange.of("the binary", image));
   }
 
-  public static Map<String, String> read(Region image) {
+  public static Map<String, String> read(ByteRange image) {
     long end = image.size() - FOOTER;
     String what = "the name expressions";
     String footer = end < 0 ? "" : new String(image.read(end, FOOTER, what).array(), ISO_8859_1);
@@ -80,9 +80,5 @@ public final class SavedNames {
         + ' '
         + hex.toHexDigits((int) checksum.getValue())
         + END;
-  }
-
-  private static Region whole(byte[] image) {
-    return new Region(new ArrayStorage("the binary", image));
   }
 }

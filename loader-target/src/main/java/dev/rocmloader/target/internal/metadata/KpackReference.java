@@ -1,7 +1,7 @@
 package dev.rocmloader.target.internal.metadata;
 
 import dev.rocmloader.target.BinaryFormatException;
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,14 +12,14 @@ public final class KpackReference {
   private KpackReference() {}
 
   /** The rest of a sentence about the library. */
-  public static String describe(Region section) {
+  public static String describe(ByteRange section) {
     List<String> paths = paths(section);
     return "has had its GPU code moved to a .kpack archive"
         + (paths.isEmpty() ? "" : " (" + String.join(", ", paths) + ")")
         + ", which only the HIP that came with it reads.";
   }
 
-  private static List<String> paths(Region section) {
+  private static List<String> paths(ByteRange section) {
     List<String> paths = new ArrayList<>();
     try {
       MessagePack in = new MessagePack(section);

@@ -3,14 +3,14 @@ package dev.rocmloader.target.internal.metadata;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.target.BinaryFormatException;
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads MessagePack values in order, straight from an array, without building a tree. */
 final class MessagePack {
-  /** A string, the key that it spells, and where it was first seen. */
-  record Word(String text, NoteKey key, int start, int end) {}
+  /** A string, and where it was first seen. */
+  record Word(String text, int start, int end) {}
 
   /** What a value is. Any other plain value is a scalar; binary data and extensions are raw. */
   enum Kind {
@@ -21,14 +21,14 @@ final class MessagePack {
     RAW
   }
 
-  private final Region source;
+  private final ByteRange source;
   private final byte[] bytes;
   private int position;
 
   // A note repeats the same few keys for every argument, so each is decoded only once.
   private final @Nullable Word[] words = new Word[512];
 
-  MessagePack(Region source) {
+  MessagePack(ByteRange source) {
     this.source = source;
     bytes = source.read("the metadata note").array();
   }
@@ -102,15 +102,10 @@ final class MessagePack {
             & (words.length - 1);
     Word word = words[slot];
     if (word == null || !Arrays.equals(bytes, start, position, bytes, word.start(), word.end())) {
-      word = decode(start, position);
+      word = new Word(new String(bytes, start, length, UTF_8), start, position);
       words[slot] = word;
     }
     return word;
-  }
-
-  private Word decode(int start, int end) {
-    String text = new String(bytes, start, end - start, UTF_8);
-    return new Word(text, NoteKey.of(text), start, end);
   }
 
   private int stringLength() {
@@ -194,10 +189,8 @@ final class MessagePack {
   private BinaryFormatException unexpected(String expected) {
     position--;
     return fault(
-        "expected "
-            + expected
-            + ", found the tag 0x"
-            + Integer.toHexString(bytes[position] & 0xff));
+        "expected %s, found the tag 0x%s"
+            .formatted(expected, Integer.toHexString(bytes[position] & 0xff)));
   }
 
   BinaryFormatException fault(String cause) {

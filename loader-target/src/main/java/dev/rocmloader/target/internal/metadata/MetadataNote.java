@@ -1,9 +1,9 @@
 package dev.rocmloader.target.internal.metadata;
 
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.bytes.Limits;
-import dev.rocmloader.target.internal.bytes.Region;
 import dev.rocmloader.target.internal.chips.Target;
-import dev.rocmloader.target.internal.metadata.KernelFacts.Argument;
+import dev.rocmloader.target.internal.metadata.KernelNote.Argument;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class MetadataNote {
   /** What makes a kernel's name that of its descriptor. */
   public static final String DESCRIPTOR_SUFFIX = ".kd";
 
-  private static final int MISSING = KernelFacts.UNKNOWN;
+  private static final int MISSING = KernelNote.UNKNOWN;
 
   private static final int REMEMBERED_LISTS = 16;
 
@@ -22,7 +22,7 @@ public final class MetadataNote {
 
   private final ArrayDeque<ArgumentList> recent = new ArrayDeque<>();
   private final Target target;
-  private final List<KernelFacts> kernels = new ArrayList<>();
+  private final List<KernelNote> kernels = new ArrayList<>();
   private final List<String> symbols = new ArrayList<>();
   private Target statedTarget = Target.UNKNOWN;
   private long bytesRead;
@@ -35,7 +35,7 @@ public final class MetadataNote {
     return bytesRead > 0;
   }
 
-  public List<KernelFacts> kernels() {
+  public List<KernelNote> kernels() {
     return kernels;
   }
 
@@ -48,7 +48,7 @@ public final class MetadataNote {
     return statedTarget;
   }
 
-  public void read(Region note) {
+  public void read(ByteRange note) {
     MessagePack in = new MessagePack(note);
     recent.clear();
     bytesRead += note.size();
@@ -56,9 +56,9 @@ public final class MetadataNote {
       throw in.fault("all notes together are over the limit of " + Limits.tableBytes() + " bytes");
     }
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      switch (in.word().key()) {
-        case KERNELS -> readKernels(in);
-        case TARGET -> statedTarget = Target.statedAs(in.string());
+      switch (in.word().text()) {
+        case "amdhsa.kernels" -> readKernels(in);
+        case "amdhsa.target" -> statedTarget = Target.statedAs(in.string());
         default -> in.skip();
       }
     }
@@ -75,18 +75,28 @@ public final class MetadataNote {
   }
 
   private void readKernel(MessagePack in) {
-    KernelFacts kernel = new KernelFacts(target);
+    KernelNote kernel = new KernelNote(target);
     List<Argument> arguments = List.of();
     String symbol = "";
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      NoteKey key = in.word().key();
-      switch (key) {
-        case NAME -> kernel.name = in.string();
-        case SYMBOL -> symbol = in.string();
-        case ARGUMENTS -> arguments = recallOrReadArguments(in);
-        case REQUIRED_WORKGROUP_SIZE -> kernel.requiredWorkgroupSize = readDimensions(in);
-        case OTHER, KERNELS, TARGET, VALUE_KIND, OFFSET, SIZE -> in.skip();
-        default -> set(kernel, key, in.natural());
+      switch (in.word().text()) {
+        case ".name" -> kernel.name = in.string();
+        case ".symbol" -> symbol = in.string();
+        case ".args" -> arguments = recallOrReadArguments(in);
+        case ".reqd_workgroup_size" -> kernel.requiredWorkgroupSize = readDimensions(in);
+        case ".kernarg_segment_size" -> kernel.kernargSize = in.natural();
+        case ".group_segment_fixed_size" -> kernel.lds = in.natural();
+        case ".private_segment_fixed_size" -> kernel.scratch = in.natural();
+        case ".uses_dynamic_stack" -> kernel.usesDynamicStack = in.natural() != 0;
+        case ".wavefront_size" -> kernel.waveSize = in.natural();
+        case ".sgpr_count" -> kernel.sgprs = in.natural();
+        case ".vgpr_count" -> kernel.vgprs = in.natural();
+        case ".agpr_count" -> kernel.agprs = in.natural();
+        case ".sgpr_spill_count" -> kernel.sgprSpills = in.natural();
+        case ".vgpr_spill_count" -> kernel.vgprSpills = in.natural();
+        case ".max_flat_workgroup_size" -> kernel.maxWorkgroupSize = in.natural();
+        case ".workgroup_processor_mode" -> kernel.computeUnitMode = in.natural() == 0;
+        default -> in.skip();
       }
     }
     if (kernel.name.isEmpty()
@@ -102,34 +112,13 @@ public final class MetadataNote {
     for (Argument argument : arguments) {
       if (argument.size() > kernel.kernargSize - argument.offset()) {
         throw in.fault(
-            "the argument at "
-                + argument.offset()
-                + " ends past its kernel's "
-                + kernel.kernargSize
-                + " bytes of arguments");
+            "the argument at %s ends past its kernel's %s bytes of arguments"
+                .formatted(argument.offset(), kernel.kernargSize));
       }
     }
     kernel.arguments = arguments;
     kernels.add(kernel);
     symbols.add(symbol.isEmpty() ? kernel.name + DESCRIPTOR_SUFFIX : symbol);
-  }
-
-  private static void set(KernelFacts kernel, NoteKey key, int value) {
-    switch (key) {
-      case KERNARG_SIZE -> kernel.kernargSize = value;
-      case LDS -> kernel.lds = value;
-      case SCRATCH -> kernel.scratch = value;
-      case DYNAMIC_STACK -> kernel.usesDynamicStack = value != 0;
-      case WAVE_SIZE -> kernel.waveSize = value;
-      case SGPRS -> kernel.sgprs = value;
-      case VGPRS -> kernel.vgprs = value;
-      case AGPRS -> kernel.agprs = value;
-      case SGPR_SPILLS -> kernel.sgprSpills = value;
-      case VGPR_SPILLS -> kernel.vgprSpills = value;
-      case MAX_WORKGROUP_SIZE -> kernel.maxWorkgroupSize = value;
-      case WORKGROUP_PROCESSOR_MODE -> kernel.computeUnitMode = value == 0;
-      default -> throw new AssertionError(key);
-    }
   }
 
   private static List<Integer> readDimensions(MessagePack in) {
@@ -174,11 +163,11 @@ public final class MetadataNote {
     int offset = MISSING;
     int size = MISSING;
     for (int keys = in.mapSize(); keys > 0; keys--) {
-      switch (in.word().key()) {
-        case NAME -> name = in.word().text();
-        case VALUE_KIND -> kind = in.word().text();
-        case OFFSET -> offset = in.natural();
-        case SIZE -> size = in.natural();
+      switch (in.word().text()) {
+        case ".name" -> name = in.word().text();
+        case ".value_kind" -> kind = in.word().text();
+        case ".offset" -> offset = in.natural();
+        case ".size" -> size = in.natural();
         default -> in.skip();
       }
     }

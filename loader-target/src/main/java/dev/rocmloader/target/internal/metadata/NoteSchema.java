@@ -1,6 +1,6 @@
 package dev.rocmloader.target.internal.metadata;
 
-import dev.rocmloader.target.internal.bytes.Region;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * one word of an argument that it does not know, HIP leaves the kernel half made, and then uses it.
  */
 public final class NoteSchema {
-  /** What the runtime needs of a kernel beyond its {@link KernelFacts}. */
+  /** What the runtime needs of a kernel beyond its {@link KernelNote}. */
   public record Kernel(String symbol, int argumentAlignment) {}
 
   private static final int DEEPEST = 8;
@@ -69,7 +69,7 @@ public final class NoteSchema {
     return kernels;
   }
 
-  public void check(Region note) {
+  public void check(ByteRange note) {
     found = true;
     lastEnd = 0;
     MessagePack in = new MessagePack(note);
@@ -151,9 +151,8 @@ public final class NoteSchema {
   private void checkKnown(MessagePack in, String word, boolean known) {
     if (!known && !newWords) {
       throw in.fault(
-          "an argument has \""
-              + word
-              + "\", so the code object is damaged or too new for this ROCm");
+          "an argument has \"%s\", so the code object is damaged or too new for this ROCm"
+              .formatted(word));
     }
   }
 

@@ -26,17 +26,17 @@ final class Sequences {
     int at = 0;
     if (left > 0) {
       int modes = (int) block.number(1);
-      counts = Field.LITERAL_COUNT.table(modes >> 6, block, counts);
-      offsets = Field.OFFSET.table((modes >> 4) & 3, block, offsets);
-      lengths = Field.MATCH_LENGTH.table((modes >> 2) & 3, block, lengths);
+      counts = SequenceField.LITERAL_COUNT.table(modes >> 6, block, counts);
+      offsets = SequenceField.OFFSET.table((modes >> 4) & 3, block, offsets);
+      lengths = SequenceField.MATCH_LENGTH.table((modes >> 2) & 3, block, lengths);
       BackwardBits bits = block.backwards(block.end - block.at);
       int countState = bits.read(counts.stateBits);
       int offsetState = bits.read(offsets.stateBits);
       int lengthState = bits.read(lengths.stateBits);
       while (left-- > 0) {
-        int offset = Field.OFFSET.read(offsets.symbols[offsetState], bits);
-        int length = Field.MATCH_LENGTH.read(lengths.symbols[lengthState], bits);
-        int count = Field.LITERAL_COUNT.read(counts.symbols[countState], bits);
+        int offset = SequenceField.OFFSET.read(offsets.symbols[offsetState], bits);
+        int length = SequenceField.MATCH_LENGTH.read(lengths.symbols[lengthState], bits);
+        int count = SequenceField.LITERAL_COUNT.read(counts.symbols[countState], bits);
         if (left > 0) {
           countState = counts.next(countState, bits);
           lengthState = lengths.next(lengthState, bits);

@@ -120,9 +120,9 @@ public final class ZstdWriter {
       out.put(255, 8).put(count - 0x7f00, 16);
     }
     out.put(0, 8); // All three codes are the predefined ones.
-    Coder counts = new Coder(Field.LITERAL_COUNT, out);
-    Coder offsets = new Coder(Field.OFFSET, out);
-    Coder lengths = new Coder(Field.MATCH_LENGTH, out);
+    Coder counts = new Coder(SequenceField.LITERAL_COUNT, out);
+    Coder offsets = new Coder(SequenceField.OFFSET, out);
+    Coder lengths = new Coder(SequenceField.MATCH_LENGTH, out);
     for (int i = count - 1; i >= 0; i--) {
       Sequence sequence = sequences.get(i);
       offsets.stepBackTo(sequence.offset);
@@ -140,7 +140,7 @@ public final class ZstdWriter {
 
   /** Walks a field's predefined code backwards. */
   private static final class Coder {
-    private final Field field;
+    private final SequenceField field;
     private final StateTable table;
     private final Bits out;
 
@@ -149,7 +149,7 @@ public final class ZstdWriter {
 
     private int state = -1;
 
-    Coder(Field field, Bits out) {
+    Coder(SequenceField field, Bits out) {
       this.field = field;
       this.out = out;
       table = field.predefined;

@@ -1,0 +1,11 @@
+package dev.rocmloader.core.internal.binding;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks a C function that a library may lack. A call then throws {@code UnavailableException}. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface MayBeMissing {}

@@ -1,0 +1,18 @@
+package dev.rocmloader.emulator.internal.dispatch;
+
+/** A size or a position in three dimensions. */
+public record Size3(long x, long y, long z) {
+  long volume() {
+    return x * y * z;
+  }
+
+  /** The position with this number, where x counts fastest. */
+  Size3 position(long index) {
+    return new Size3(index % x, index / x % y, index / x / y);
+  }
+
+  @Override
+  public String toString() {
+    return "(" + x + ", " + y + ", " + z + ")";
+  }
+}

@@ -1,0 +1,20 @@
+package dev.rocmloader.emulator.internal.forms;
+
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
+import dev.rocmloader.emulator.internal.operands.Reading;
+import dev.rocmloader.emulator.internal.operands.Result.Place;
+import dev.rocmloader.emulator.internal.operands.Writing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the code of a vector operation depends on. It names no registers or constants, so a few
+ * dozen shapes serve a kernel, and the next kernel too.
+ */
+record FormShape(
+    Pure function,
+    @Nullable Pure flag,
+    List<Reading> readings,
+    Writing writing,
+    Place place,
+    int mode) {}

@@ -1,0 +1,132 @@
+package dev.rocmloader.hip.internal.amd.compiler;
+
+import static dev.rocmloader.hip.internal.amd.compiler.ComgrActionApi.AMD_COMGR_DATA_KIND_LOG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rocmloader.hip.internal.link.LinkUnit;
+import dev.rocmloader.hip.internal.link.Piece;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Runs comgr's actions for one link, and keeps their log in the user's file names. */
+final class ComgrSteps {
+  /** comgr makes a file of each input, so it gets a plain name in place of the user's. */
+  private static final Pattern OUR_FILE = Pattern.compile("[^\\s'\"(]*rocm-piece-(\\d+)[.a-z]*");
+
+  /** What comgr logs of its own work. */
+  private static final Pattern TRACE =
+      Pattern.compile("\\s*(COMGR::|Driver Job Args|Compilation Args|ReturnStatus).*|\\s*");
+
+  private final ComgrActionApi comgr;
+  private final boolean oldNumbers;
+  private final LinkUnit unit;
+  private final Set<String> logs = new LinkedHashSet<>();
+
+  ComgrSteps(ComgrActionApi comgr, boolean oldNumbers, LinkUnit unit) {
+    this.comgr = comgr;
+    this.oldNumbers = oldNumbers;
+    this.unit = unit;
+  }
+
+  /** Returns the action's one result. */
+  byte[] run(ComgrAction action, List<Piece> inputs, List<String> options) {
+    long info = comgr.amd_comgr_create_action_info();
+    long given = comgr.amd_comgr_create_data_set();
+    long results = comgr.amd_comgr_create_data_set();
+    try {
+      comgr.amd_comgr_action_info_set_isa_name(info, "amdgcn-amd-amdhsa--" + unit.target());
+      comgr.amd_comgr_action_info_set_language(info, ComgrAction.irLanguage(oldNumbers));
+      comgr.amd_comgr_action_info_set_logging(info, true);
+      comgr.amd_comgr_action_info_set_option_list(
+          info, options.toArray(new String[0]), options.size());
+      for (int i = 0; i < inputs.size(); i++) {
+        add(given, action.takes, i, inputs.get(i));
+      }
+      int status = comgr.amd_comgr_do_action(action.number(oldNumbers), info, given, results);
+      String log = tidy(new String(first(results, AMD_COMGR_DATA_KIND_LOG), UTF_8), inputs);
+      byte[] result = status == 0 ? first(results, action.gives) : new byte[0];
+      if (result.length == 0) {
+        String names = inputs.stream().map(Piece::name).collect(Collectors.joining(", "));
+        throw unit.failure(
+            log.isEmpty()
+                ? "comgr's " + action + " gave nothing for " + names + " (status " + status + ")."
+                : log);
+      }
+      note(log);
+      return result;
+    } finally {
+      comgr.amd_comgr_destroy_data_set(results);
+      comgr.amd_comgr_destroy_data_set(given);
+      comgr.amd_comgr_destroy_action_info(info);
+    }
+  }
+
+  void note(String log) {
+    if (!log.isEmpty()) {
+      logs.add(log);
+    }
+  }
+
+  String log() {
+    return String.join("\n", logs);
+  }
+
+  private void add(long set, int kind, int index, Piece piece) {
+    String extension =
+        switch (piece.kind()) {
+          case IR -> ".ll";
+          case BITCODE -> ".bc";
+          case ASSEMBLY -> ".s";
+          default -> ".o";
+        };
+    long[] data = new long[1];
+    comgr.amd_comgr_create_data(kind, data);
+    try {
+      comgr.amd_comgr_set_data(data[0], piece.bytes().length, piece.bytes());
+      comgr.amd_comgr_set_data_name(data[0], "rocm-piece-" + index + extension);
+      comgr.amd_comgr_data_set_add(set, data[0]);
+    } finally {
+      comgr.amd_comgr_release_data(data[0]);
+    }
+  }
+
+  private byte[] first(long set, int kind) {
+    long[] count = new long[1];
+    comgr.amd_comgr_action_data_count(set, kind, count);
+    if (count[0] == 0) {
+      return new byte[0];
+    }
+    long[] data = new long[1];
+    comgr.amd_comgr_action_data_get_data(set, kind, 0, data);
+    try {
+      comgr.amd_comgr_get_data(data[0], count, null);
+      byte[] bytes = new byte[Math.toIntExact(count[0])];
+      if (bytes.length > 0) {
+        comgr.amd_comgr_get_data(data[0], count, bytes);
+      }
+      return bytes;
+    } finally {
+      comgr.amd_comgr_release_data(data[0]);
+    }
+  }
+
+  private static String tidy(String log, List<Piece> inputs) {
+    String named =
+        OUR_FILE
+            .matcher(log)
+            .replaceAll(
+                file -> {
+                  int index = Integer.parseInt(file.group(1));
+                  return Matcher.quoteReplacement(
+                      index < inputs.size() ? inputs.get(index).name() : file.group());
+                });
+    return named
+        .lines()
+        .filter(line -> !TRACE.matcher(line).matches())
+        .collect(Collectors.joining("\n"));
+  }
+}

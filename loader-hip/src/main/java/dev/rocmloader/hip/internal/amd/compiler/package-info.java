@@ -1,0 +1,2 @@
+/** Compiling with HIPRTC, and linking with comgr. */
+package dev.rocmloader.hip.internal.amd.compiler;

@@ -1,0 +1,2 @@
+/** HIP's functions, and driving a device through them. */
+package dev.rocmloader.hip.internal.amd.runtime;

@@ -1,0 +1,2 @@
+/** What a platform must provide. */
+package dev.rocmloader.hip.internal.backend;

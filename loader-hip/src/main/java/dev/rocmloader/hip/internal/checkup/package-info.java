@@ -1,0 +1,2 @@
+/** What a platform tells the doctor. */
+package dev.rocmloader.hip.internal.checkup;

@@ -1,5 +1,0 @@
-/** Records as C structs. */
-@NullMarked
-package dev.rocmloader.hip.internal.struct;
-
-import org.jspecify.annotations.NullMarked;

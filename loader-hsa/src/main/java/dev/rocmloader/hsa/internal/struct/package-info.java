@@ -1,0 +1,2 @@
+/** Records as C structs. */
+package dev.rocmloader.hsa.internal.struct;
