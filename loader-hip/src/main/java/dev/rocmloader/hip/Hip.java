@@ -50,7 +50,7 @@ public final class Hip {
       devices();
       return Optional.empty();
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-      // The last is how a JVM says that it may start no more threads.
+      // OutOfMemoryError is also how a JVM says that it may start no more threads.
       return Optional.of(e.getMessage() != null ? e.getMessage() : e.toString());
     }
   }

@@ -21,7 +21,7 @@ final class BoundFunction implements Callee {
   private final Translator translator;
   private final @Nullable Runnable before;
 
-  // What a launch needs, without following a reference.
+  // Copies of what each call needs, so that a launch reads only this object.
   private final long deviceAddress;
   private final boolean checked;
   private final boolean direct;

@@ -21,7 +21,7 @@ public final class LibraryNames {
 
   private static boolean isSharedObjectOf(String file, String shortName) {
     if (!file.startsWith(shortName, 3)) {
-      return false; // Quickly: a system folder has thousands of files.
+      return false; // A cheap test comes first, as a system folder has thousands of files.
     }
     String plain = "lib" + shortName + ".so";
     return file.equals(plain)

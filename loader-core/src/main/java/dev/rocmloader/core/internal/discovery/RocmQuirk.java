@@ -80,7 +80,7 @@ public enum RocmQuirk {
   /** Two compiles at once abort the process. comgr 2.8 came with ROCm 6.3. */
   COMGR_ABORTS_WHEN_SHARED(2, 8);
 
-  @SuppressWarnings("ImmutableEnumChecker") // A version is two ints.
+  @SuppressWarnings("ImmutableEnumChecker") // A Version holds only two ints.
   private final Version first;
 
   @SuppressWarnings("ImmutableEnumChecker")

@@ -39,7 +39,7 @@ public enum Setting {
   private static volatile Map<Setting, String> configured = Map.of();
 
   /** Null for text that is taken as it is. */
-  @SuppressWarnings("ImmutableEnumChecker") // It has only strings.
+  @SuppressWarnings("ImmutableEnumChecker") // A Form holds only strings.
   private final @Nullable Form form;
 
   private final boolean isPath;

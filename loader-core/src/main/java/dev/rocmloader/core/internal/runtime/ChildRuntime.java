@@ -68,7 +68,7 @@ public final class ChildRuntime {
     } catch (ExecutionException e) {
       Throwable failure = e.getCause() != null ? e.getCause() : e;
       if (failure instanceof Error) {
-        process.kill(); // It may have struck in the middle of a reply.
+        process.kill(); // The pipe may hold half a reply, so the child cannot be used again.
       }
       throw Failures.fromOtherThread(failure);
     } catch (InterruptedException e) {

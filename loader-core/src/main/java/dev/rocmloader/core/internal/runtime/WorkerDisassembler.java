@@ -99,7 +99,7 @@ public final class WorkerDisassembler {
             "The ROCm in %s cannot disassemble %s. It does not know that target; a newer ROCm may."
                 .formatted(runtime.loadRecord().folder(), processor));
       }
-      // The whole buffer crosses the pipe twice.
+      // The buffer is kept small, since all of it goes to the worker and back.
       byte[] text = new byte[LONGEST_LINE + TEXT_PER_BYTE * code.length];
       long length =
           shim.rocm_loader_disassemble(

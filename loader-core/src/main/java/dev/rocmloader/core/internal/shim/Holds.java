@@ -27,7 +27,7 @@ public final class Holds {
   }
 
   /** The hold lasts until the result is run, which the caller must keep reachable till then. */
-  @SuppressWarnings("ReachabilityFenceUsage") // The fence only makes the result keep the memory.
+  @SuppressWarnings("ReachabilityFenceUsage") // It makes the result refer to the memory.
   public Runnable hold(ByteBuffer memory) {
     Object arena = LocalProcess.get().ffi.closeableArenaOf(memory);
     if (arena == null) {

@@ -157,7 +157,7 @@ public record Build(
   private CompileOutput link(List<Piece> pieces, Options compile, @Nullable Duration limit) {
     List<String> words = new ArrayList<>(forCode(compile.passed));
     words.addAll(linkOptions);
-    // As HIPRTC does.
+    // HIPRTC splits "-mllvm option" at its space, so a link does too.
     words =
         words.stream()
             .flatMap(

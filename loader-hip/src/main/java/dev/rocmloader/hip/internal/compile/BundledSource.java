@@ -30,7 +30,7 @@ public record BundledSource(
         }
       }
     }
-    // In the build, these came before any folder.
+    // The build preferred our built-in headers to files of the same names, so this must too.
     headers.keySet().removeAll(HeaderFolder.BUILT_IN.keySet());
     SourceText text = entries.get("source");
     SourceText options = entries.get("options");

@@ -89,7 +89,7 @@ public record IncludedFiles(List<String> read, List<String> watched) {
         folders.add(beside);
       }
     }
-    // What a macro named shows in the path that was found.
+    // An include that a macro names is known only by the path of the file that it found.
     for (String folder : folders) {
       String prefix = folder.endsWith("/") ? folder : folder + '/';
       read.stream()

@@ -70,7 +70,7 @@ final class Options {
     try {
       return new Options(words);
     } catch (IllegalArgumentException e) {
-      // They are the compiler's to judge.
+      // Options that we cannot parse are left for the compiler to refuse.
       Options unknown = new Options(List.of());
       unknown.selfContained = false;
       unknown.harmless = false;

@@ -35,7 +35,7 @@ final class SlicedUpload {
     return data.size() >= SMALLEST && SLICE % data.elementSize() == 0;
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // A slice takes less time than a wake-up would.
+  @SuppressWarnings("ThreadPriorityCheck") // It yields, as parking takes longer than a slice.
   void run() {
     try {
       askForHelp();
@@ -62,7 +62,7 @@ final class SlicedUpload {
         Background.FEW.execute(this::help);
       }
     } catch (UnavailableException noThread) {
-      // The caller stages it all.
+      // With no thread to help, the caller stages every slice.
     }
   }
 

@@ -79,7 +79,7 @@ public final class Transfer {
 
   /** Makes a buffer that holds a copy of the data. It waits for no kernel. */
   public static Region uploadToNewBuffer(DeviceMemory memory, JavaMemory data) {
-    memory.device.timelines.defaultTimeline.finishCallbacks(); // They may be writing the data.
+    memory.device.timelines.defaultTimeline.finishCallbacks(); // A download may be filling it.
     Span span = Span.copy(memory.device.ordinal(), "upload", data.size());
     Region later = memory.tryUploadLater(data);
     Region buffer = later != null ? later : memory.allocate(data.size(), false, null);
@@ -162,7 +162,7 @@ public final class Transfer {
         others.add(CompletableFuture.runAsync(() -> lane(next), Background.POOL));
       }
     } catch (UnavailableException noThread) {
-      // Fewer lanes do the same work.
+      // With no thread for another lane, the others copy its share.
     }
     CompletableFuture<Void> all =
         CompletableFuture.allOf(others.toArray(new CompletableFuture<?>[0]));

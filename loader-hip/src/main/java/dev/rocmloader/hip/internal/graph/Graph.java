@@ -36,7 +36,7 @@ public final class Graph {
     try {
       for (BufferUse use : uses) {
         releases.add(use.buffer().hold());
-        // Whether a buffer is read before it is overwritten is not kept.
+        // A graph may read a buffer before it overwrites it, so that counts as a plain write.
         operands.add(use.buffer(), use.access() == Access.READ ? Access.READ : Access.WRITE);
       }
       for (Lifetime module : modules) {

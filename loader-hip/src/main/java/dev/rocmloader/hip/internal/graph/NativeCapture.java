@@ -41,7 +41,7 @@ final class NativeCapture {
     defaultStream.lock.whileLocked(
         () -> {
           if (!defaultStream.isIdle() && !defaultStream.isCaptured()) {
-            defaultStream.mark(); // So that waits for its earlier work need not wait for us.
+            defaultStream.mark(); // An event lets others wait for it during the capture.
           }
           try {
             driver.beginCapture(stream.handle());

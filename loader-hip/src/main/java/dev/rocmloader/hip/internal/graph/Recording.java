@@ -184,7 +184,7 @@ final class Recording implements WorkRecorder {
 
   private static NativeCapture captureNatively(DeviceStream stream) {
     NativeCapture capture = new NativeCapture(stream);
-    stream.timeline.settle(); // Its earlier work cannot be asked about meanwhile.
+    stream.timeline.settle(); // A stream cannot be queried while it is captured.
     stream.timeline.expose();
     capture.start();
     return capture;

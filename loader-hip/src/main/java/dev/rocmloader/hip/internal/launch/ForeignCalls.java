@@ -79,7 +79,7 @@ public final class ForeignCalls {
   private static void noteEnd(Operands operands, DeviceStream stream) {
     try {
       if (!operands.isEmpty()) {
-        // Only with something on it does the default stream tie the others together.
+        // The default stream orders the other streams only once it has work of its own.
         boolean tie = stream.timeline.isDefault && stream.capture() == null;
         operands.submit(stream, tie ? handle -> stream.timeline.mark() : handle -> {});
       }

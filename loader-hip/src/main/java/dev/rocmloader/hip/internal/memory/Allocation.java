@@ -68,7 +68,7 @@ public final class Allocation {
   void settle() {
     if (initial.arePending()) {
       Driver.checkNotInCallback();
-      fenceOf(log.lastUses()).await(); // On the side stream, that wait would hold up others.
+      fenceOf(log.lastUses()).await(); // The shared side stream must not wait for this.
     }
     if (initial.arePending()) {
       initializeOn(DeviceStream.side(lifetime.device));

@@ -121,7 +121,7 @@ public final class Operands implements DeviceStream.Claim {
       } else {
         buffer.allocation.noteUnordered(timeline);
       }
-      buffer.checkOpen(); // After the note: a close then either is seen here, or sees that.
+      buffer.checkOpen(); // Last, so a racing close is seen here or sees the noted use.
     }
     return ordered;
   }

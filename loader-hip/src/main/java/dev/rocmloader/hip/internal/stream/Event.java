@@ -158,7 +158,7 @@ public final class Event {
     }
     boolean done = slot.waits.awaitOwn(marker, deadline);
     if (done) {
-      slot.isDone(); // To tell its stream.
+      slot.isDone(); // Asking the event also tells its stream how far it has come.
     }
     return done;
   }

@@ -92,12 +92,12 @@ public final class Lifetime {
   /** Notes that any work may know its address or handle, and that only a close may end it. */
   public void pin() {
     if (!pinned) {
-      acquire(); // The slot may otherwise have gone to the next buffer.
+      acquire(); // The reference keeps the slot from going to another buffer meanwhile.
       try {
         if (slot != null) {
           slot.pin();
         }
-        pinned = true; // Before the check: a close then either is seen here, or sees this.
+        pinned = true; // Set first, so a racing close is seen below or sees this.
       } finally {
         release();
       }

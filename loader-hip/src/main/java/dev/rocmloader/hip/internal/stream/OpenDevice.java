@@ -108,7 +108,7 @@ public final class OpenDevice {
     long known = faults.known();
     List<Timeline> all = timelines.all();
     long[] newest = all.stream().mapToLong(each -> each.callbacks.newest()).toArray();
-    // Our streams first, which costs no core.
+    // Our own streams are polled first, as the runtime's wait spins a core.
     if (!timelines.unfinished().await(deadline) || !awaitOtherLibraries(deadline)) {
       return false;
     }
@@ -141,7 +141,7 @@ public final class OpenDevice {
 
   /** All who come before it begins share one wait, so any number of them take one thread. */
   private synchronized CompletableFuture<@Nullable Throwable> sharedWait() {
-    if (comingWait == null || comingWait.isDone()) { // It ends unbegun if it gets no thread.
+    if (comingWait == null || comingWait.isDone()) { // Done means it got no thread.
       comingWait =
           latestWait
               .thenRunAsync(this::waitInBackground, Background.POOL)

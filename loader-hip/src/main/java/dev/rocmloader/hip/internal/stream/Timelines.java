@@ -192,7 +192,7 @@ public final class Timelines {
   private Fence newSharedFence() {
     return Fence.deferred(
         () -> {
-          sharedFence = newSharedFence(); // First, so that all who got the last one are covered.
+          sharedFence = newSharedFence(); // First, so we cover all the old fence's users.
           return Objects.requireNonNull(workInReach(0, Integer.MAX_VALUE));
         });
   }

@@ -126,7 +126,7 @@ public final class FewThreads implements Executor {
           if (tasks.peek() == first) {
             lastStall = System.nanoTime();
             if (!tryAddThread()) {
-              LockSupport.parkNanos(100 * STALL_NANOS); // One of the others may come free.
+              LockSupport.parkNanos(100 * STALL_NANOS); // A running thread may come free.
             }
           }
         }

@@ -54,7 +54,7 @@ public final class Fence {
   /** Finds out, without waiting, whether it is passed. */
   public boolean probe() {
     boolean passed = true;
-    // The first probe marks every stream, and not behind the work that comes meanwhile.
+    // The first check marks all streams at once, so that later work does not delay the fence.
     for (Point at = ahead(); at != null && (passed || !marked); at = at.next) {
       passed &= at.timeline.probe(at.position);
     }

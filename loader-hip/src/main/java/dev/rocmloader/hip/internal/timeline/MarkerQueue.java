@@ -128,7 +128,7 @@ public final class MarkerQueue {
   }
 
   private boolean hasEnded(Marker marker) {
-    asking = true; // Before the check: an end then either is seen here, or sees this.
+    asking = true; // Set first, so a thread that ends the stream is seen below or sees this.
     try {
       if (marker.abandoned || hasReached(marker.position)) {
         return true;
@@ -185,7 +185,7 @@ public final class MarkerQueue {
       while (!marker.ended.isDone()) {
         poll();
         Marker first = pending.peek();
-        // Whoever comes to a stream that has long been busy need not spin at all.
+        // The spin is timed from when the stream became busy, so a late waiter parks at once.
         long began = first != null && first.born - since < 0 ? first.born : since;
         if (deadline.isOver() || !spin.goesOn(began)) {
           break;

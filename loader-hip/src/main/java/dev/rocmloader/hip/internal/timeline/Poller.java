@@ -120,13 +120,13 @@ public final class Poller {
     return arrivals.isEmpty() || !thread.compareAndSet(null, Thread.currentThread());
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // A spin that leaves a busy core to others.
+  @SuppressWarnings("ThreadPriorityCheck") // It spins by yielding, so others get a busy core.
   private void pause(long waited, long worked) {
     if (waited < SPIN_NANOS && !sharesTheProcessor) {
       Thread.yield();
     } else {
       long nanos = Math.min(waited / SLEEP_FRACTION, LONGEST_SLEEP_NANOS);
-      Thread.interrupted(); // It would keep the thread from parking.
+      Thread.interrupted(); // An interrupt is cleared, or each park would return at once.
       LockSupport.parkNanos(Math.max(nanos, Math.min(SLEEP_PER_WORK * worked, IDLE_NANOS / 10)));
     }
   }

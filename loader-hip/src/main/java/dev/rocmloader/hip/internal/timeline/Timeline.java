@@ -252,7 +252,7 @@ public final class Timeline implements Lane<Timeline> {
       } else if (other.isCaptured() || isCaptured()) {
         return other.probeLocked(wanted); // No wait may cross the edge of a capture.
       } else if (other.isDefault && other.device == device && blocking) {
-        behindDefault = true; // The runtime has it wait, and an event there would hold up others.
+        behindDefault = true; // The runtime orders these two; an event would hold up others.
         noteWait(other, other.position);
         return true;
       }

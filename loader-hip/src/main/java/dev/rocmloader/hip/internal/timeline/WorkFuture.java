@@ -116,7 +116,7 @@ public final class WorkFuture extends GuardedFuture<Void> {
       return null;
     }
     fault = found;
-    if (lookedAt || getNumberOfDependents() > 0) { // As allOf leaves no other trace.
+    if (lookedAt || getNumberOfDependents() > 0) { // allOf shows up only as a dependent.
       look();
     }
     return found.exception();

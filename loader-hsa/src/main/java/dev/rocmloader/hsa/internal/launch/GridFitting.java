@@ -89,7 +89,7 @@ public final class GridFitting {
       return 0;
     }
     WorkgroupMemory plan = grid.plan();
-    // The second form is the static size as a platform that pads it reports it.
+    // NVIDIA reports the static size with its padding, so either form may match.
     if (plan != null
         && plan.staticBytes() != facts.lds()
         && plan.totalBytes() - plan.dynamicBytes() != facts.lds()) {

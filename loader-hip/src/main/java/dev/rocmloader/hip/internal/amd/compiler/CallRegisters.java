@@ -53,7 +53,7 @@ final class CallRegisters {
   private static String reserve(RegisterUse use) {
     // Only before gfx10 does a kernel ask for scalar registers, and a function has 96 at most.
     String clobbers = "~{v" + Math.max(0, use.vgprs() - 1) + "},~{s95},~{vcc}";
-    // Unless it is naked, the function saves these registers in yet more.
+    // "naked" keeps LLVM from saving the clobbered registers, which would take more of them.
     return """
         define weak hidden void @%s() naked noinline "amdgpu-flat-work-group-size"="1,64" {
           call void asm sideeffect "", "%s"()

@@ -58,7 +58,7 @@ final class ClangFiles {
       return unit.source();
     }
     if (UNSPEAKABLE.matcher(folder.toString()).find()) {
-      // Second best, as the headers' own includes then look there too.
+      // -iquote is less exact: quoted includes in every header then search this folder too.
       toFrontEnd("-iquote", folder.toString());
       return unit.source();
     }
@@ -90,7 +90,7 @@ final class ClangFiles {
     }
     List<String> files = prerequisites(new String(Files.readAllBytes(dependencies), UTF_8));
     int input = files.isEmpty() ? -1 : files.get(0).replace('\\', '/').lastIndexOf("/input/");
-    // With comgr's own cache on, a later step overwrites the list with one that lacks even this.
+    // With comgr's cache on, a later step overwrites the list, which then lacks HIPRTC's header.
     if (input < 0 || files.stream().noneMatch(file -> file.endsWith("hiprtc_runtime.h"))) {
       return null;
     }

@@ -49,7 +49,7 @@ final class StreamFlusher {
           LockSupport.unpark(caller);
         });
     while (!called.get()) {
-      driver.freeMemory(); // No callback comes after a fault, which this then throws.
+      driver.freeMemory(); // This throws a fault, after which no callback would come.
       LockSupport.parkNanos(100_000_000);
     }
   }
