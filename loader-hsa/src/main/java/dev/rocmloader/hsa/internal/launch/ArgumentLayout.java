@@ -81,7 +81,7 @@ public final class ArgumentLayout {
   public void putLong(ByteBuffer block, int index, long value) {
     checkIndex(index);
     if (isKnownPointer(index)) {
-      throw wrong(index, "a long of 8 bytes. Pass a buffer, such as one from Device.wrap");
+      throw wrong(index, "a long of 8 bytes. Use Device.wrap on an address");
     }
     block.putLong(valueOffset(index, Long.BYTES, "a long"), value);
   }
