@@ -8,6 +8,7 @@ import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.binding.Binder;
 import dev.rocmloader.core.internal.binding.Binding;
+import dev.rocmloader.core.internal.binding.MayBeMissing;
 import dev.rocmloader.core.internal.binding.Translator;
 import dev.rocmloader.core.internal.ffi.Cell;
 import dev.rocmloader.core.internal.ffi.CurrentDevice;
@@ -246,7 +247,8 @@ class BinderChecks {
   @Test
   void aNameNeedNotBeAscii() {
     interface Worldly {
-      int größe() throws UnavailableException;
+      @MayBeMissing
+      int größe();
     }
     Worldly c =
         Binder.of(MethodHandles.lookup(), Worldly.class)

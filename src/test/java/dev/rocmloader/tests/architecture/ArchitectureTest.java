@@ -127,10 +127,14 @@ class ArchitectureTest {
     }
     assertThat(sources.keySet().stream().filter(name -> name.matches("\\w+Checks")))
         .isNotEmpty()
-        .allMatch(
-            name ->
-                sources.values().stream()
-                    .anyMatch(text -> text.matches("(?s).*\\b" + name + "\\.(class|main|ALL).*")));
+        .allSatisfy(
+            name -> {
+              // The lists of areas leave the suffix out.
+              String area = name.replace("Checks", "");
+              Pattern use =
+                  Pattern.compile("\\b%s(\\.(class|main|ALL)|\\(\\))|\"%s\"".formatted(name, area));
+              assertThat(sources.values().stream().anyMatch(use.asPredicate())).as(name).isTrue();
+            });
   }
 
   private static Stream<JavaClass> files() {

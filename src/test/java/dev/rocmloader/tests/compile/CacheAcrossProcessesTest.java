@@ -66,7 +66,11 @@ class CacheAcrossProcessesTest {
   }
 
   private Jvm jvm() {
-    return Jvm.on(Jdk.PANAMA).rocm(RealRocm.DEBIAN_7_2).set("cache", folder.resolve("cache"));
+    // On a hit in comgr's own cache, it lists no included files.
+    return Jvm.on(Jdk.PANAMA)
+        .rocm(RealRocm.DEBIAN_7_2)
+        .env("AMD_COMGR_CACHE", 0)
+        .set("cache", folder.resolve("cache"));
   }
 
   private String compile(Jvm jvm, String... options) {

@@ -66,9 +66,9 @@ class HsaMisuseChecks extends OnHsa {
     HsaKernel kernel = code.kernel("reverse");
     HsaGrid one = HsaGrid.blocks(1);
     int most = Integer.MAX_VALUE;
-    refused(() -> queue.dispatch(kernel, one.withBlock(13, 5, 1), out), "limit of 64");
-    refused(() -> queue.dispatch(kernel, one.withBlock(most, most, most), out), "limit of 64");
-    refused(() -> queue.dispatch(kernel, HsaGrid.covering(1L << 32), out), "blocks along x");
+    refused(() -> queue.dispatch(kernel, one.withBlock(13, 5, 1), out), "takes 64 in all");
+    refused(() -> queue.dispatch(kernel, one.withBlock(most, most, most), out), "takes 64 in all");
+    refused(() -> queue.dispatch(kernel, HsaGrid.covering(1L << 32), out), "blocks of 64 along x");
     refused(() -> queue.dispatch(kernel, HsaGrid.blocks(1, Long.MAX_VALUE, 1), out), "along y");
     refused(() -> queue.dispatch(kernel, one.withLds(65_281), out), "own 256", "65536");
     refused(() -> queue.dispatch(kernel, one.withLds(most), out), "65536");

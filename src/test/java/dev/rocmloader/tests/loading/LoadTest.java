@@ -108,7 +108,8 @@ class LoadTest {
         .rocm(rocm)
         .set("simulate", gpus)
         .option("-Dobjects=" + folder)
-        .checks(LoadChecks.class, HsaLoadChecks.class);
+        // In this order, as the first listens for a warning that comes once.
+        .checks(HsaLoadChecks.class, LoadChecks.class);
   }
 
   @TestFactory

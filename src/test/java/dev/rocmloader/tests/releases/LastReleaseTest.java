@@ -30,7 +30,9 @@ class LastReleaseTest {
     Outcome outcome = jvm().under("env", "-C", folder.toString()).run(Programs.class, count);
     assertThat(outcome.succeeded().out())
         .contains("saxpy: ", "s_endpgm", "waves per SIMD", "gfx1100", "ran " + count);
-    assertThat(outcome.err()).doesNotContain("WARNING");
+    // One program leaves its module to the collector.
+    assertThat(outcome.err().lines().filter(line -> line.contains("WARNING")))
+        .allMatch(line -> line.contains("module from snippet6"));
     assertThat(folder)
         .isDirectoryContaining("glob:**/reduce.hipfb")
         .isDirectoryContaining("glob:**/kernel.co");

@@ -15,12 +15,16 @@ import dev.rocmloader.hip.Hip;
 import dev.rocmloader.hip.Hiprtc;
 import dev.rocmloader.hip.Kernel;
 import dev.rocmloader.hip.Launch;
+import dev.rocmloader.hsa.Agent;
 import dev.rocmloader.hsa.Hsa;
+import dev.rocmloader.hsa.HsaBuffer;
+import dev.rocmloader.hsa.HsaSignal;
 import dev.rocmloader.simulator.Dispatch;
 import dev.rocmloader.simulator.Extent;
 import dev.rocmloader.simulator.Simulator;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -92,16 +96,29 @@ class SimulatorChecks {
 
   /** HSA carves small allocations out of one block of the driver's. */
   @Test
-  void aCopyThatLeavesItsAllocationIsAFault() {
-    Cell first = new Cell();
-    Cell second = new Cell();
-    hip("hipMalloc", first, 4096L);
-    hip("hipMalloc", second, 4096L);
-    call(Role.HSA, "hsa_amd_memory_fill", first.asLong(), 7, 1024L);
-    assertThat(Simulator.faultCount()).isZero();
-    // HSA checks a copy against the block alone.
-    call(Role.HSA, "hsa_memory_copy", second.asLong(), first.asLong() + 4, 4096L);
-    assertThat(Simulator.faultCount()).isOne();
+  void aCopyThatLeavesItsAllocationIsAFault() throws Exception {
+    Agent gpu = Hsa.gpus().get(0);
+    try (HsaBuffer from = gpu.allocate(4096);
+        HsaBuffer to = gpu.allocate(8192)) {
+      for (long bytes : new long[] {4096, 4160}) {
+        try (HsaSignal done = Hsa.newSignal(1)) {
+          // HSA does not check the range of such a copy.
+          call(
+              Role.HSA,
+              "hsa_amd_memory_async_copy",
+              to.address(),
+              gpu.handle(),
+              from.address(),
+              gpu.handle(),
+              bytes,
+              0,
+              0L,
+              done.handle());
+          done.await(Duration.ofMinutes(1));
+        }
+        assertThat(Simulator.faultCount()).isEqualTo(bytes > from.size() ? 1 : 0);
+      }
+    }
     Simulator.clear();
   }
 

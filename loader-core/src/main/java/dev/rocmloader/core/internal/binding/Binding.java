@@ -4,7 +4,6 @@ import dev.rocmloader.core.internal.ffi.CurrentDevice;
 import dev.rocmloader.core.internal.ffi.Symbols;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +65,10 @@ public final class Binding<T> {
 
   /** A function's address, to hand to native code; 0 if it is missing. */
   public long address(String function) {
-    return Objects.requireNonNull(addresses.get(function), function);
+    Long address = addresses.get(function);
+    if (address == null) {
+      throw new IllegalArgumentException(function + " is not declared.");
+    }
+    return address;
   }
 }

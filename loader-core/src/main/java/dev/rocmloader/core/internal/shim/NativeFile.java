@@ -22,7 +22,8 @@ public final class NativeFile implements AutoCloseable {
   private static final int MAP_PRIVATE = 2;
   private static final int PR_GET_DUMPABLE = 3;
 
-  private static final Binding<LinuxApi> LINUX = LinuxApi.BINDER.bind(LocalProcess.get());
+  /** Not bound by the class's initializer, which would hide why JNA cannot load. */
+  private static volatile @Nullable Binding<LinuxApi> bound;
 
   private final String path;
   private final int descriptor;
@@ -37,7 +38,7 @@ public final class NativeFile implements AutoCloseable {
   public static NativeFile of(String name, byte[] image, boolean forChild) {
     // A child may open our descriptors only while this process is dumpable.
     boolean reachable = !forChild || linux().prctl(PR_GET_DUMPABLE) == 1;
-    NativeFile file = reachable && LINUX.has("memfd_create") ? inMemory(name, image) : null;
+    NativeFile file = reachable && binding().has("memfd_create") ? inMemory(name, image) : null;
     return file != null ? file : onDisk(name, image);
   }
 
@@ -110,6 +111,15 @@ public final class NativeFile implements AutoCloseable {
   }
 
   private static LinuxApi linux() {
-    return LINUX.functions();
+    return binding().functions();
+  }
+
+  private static Binding<LinuxApi> binding() {
+    Binding<LinuxApi> known = bound;
+    if (known == null) {
+      known = LinuxApi.BINDER.bind(LocalProcess.get());
+      bound = known;
+    }
+    return known;
   }
 }

@@ -1,9 +1,11 @@
 package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.internal.discovery.Installation;
+import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +26,19 @@ final class Environment {
   /** Some distributions link comgr against a shared LLVM, which they upgrade on its own. */
   private static final Pattern SHARED_LLVM = Pattern.compile("lib(LLVM|clang-cpp|lld).*");
 
-  /** Taken once, so that it describes the compiler that is loaded even after an upgrade. */
-  private static final Map<Installation, List<String>> COMPILERS = new ConcurrentHashMap<>();
+  /**
+   * Taken once, so that it describes the compiler that is loaded even after an upgrade. The key is
+   * no record, as the JDK would cache our classes for its hash, and so keep their loader.
+   */
+  private static final Map<Map<Role, Path>, List<String>> COMPILERS = new ConcurrentHashMap<>();
 
   private Environment() {}
 
   /** The compiler's libraries by path, size and date, its variables, and what is preloaded. */
   static List<String> describe(Installation installation) {
     List<String> facts =
-        new ArrayList<>(COMPILERS.computeIfAbsent(installation, Environment::facts));
+        new ArrayList<>(
+            COMPILERS.computeIfAbsent(installation.libraries(), unused -> facts(installation)));
     facts.add(String.valueOf(Setting.PRELOAD.value()));
     return facts;
   }

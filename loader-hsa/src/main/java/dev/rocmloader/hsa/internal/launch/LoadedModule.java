@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa.internal.launch;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Code on a device, whose kernels are described by a {@code K}. */
@@ -15,6 +16,11 @@ public interface LoadedModule<K> {
   @Nullable K kernel(String symbol);
 
   @Nullable Variable variable(String symbol);
+
+  /** For a message. It is empty if they cannot be listed. */
+  default Set<String> variableNames() {
+    return Set.of();
+  }
 
   void unload();
 }

@@ -101,7 +101,7 @@ public record OpenedCode<K>(LoadedModule<K> module, Map<String, String> loweredN
     }
     KernelNames all = names();
     List<String> names = all.symbols();
-    String some = names.size() > 20 ? names.subList(0, 20) + " and more." : names + ".";
+    String some = some(names);
     boolean mangled = !all.mangledAs(name.replaceAll("<.*", "")).isEmpty();
     String advice =
         mangled ? " Declare it extern \"C\", or compile with its name as a name expression." : "";
@@ -117,9 +117,16 @@ public record OpenedCode<K>(LoadedModule<K> module, Map<String, String> loweredN
           loweredNames.containsKey(name)
               ? " The code does not export its symbol, as when it is static or const. Declare it without."
               : ifExpression(name);
-      throw new IllegalArgumentException("The module has no variable \"" + name + "\"." + why);
+      List<String> all = module.variableNames().stream().sorted().toList();
+      throw new IllegalArgumentException(
+          "The module has no variable \"%s\".%s%s"
+              .formatted(name, all.isEmpty() ? "" : " It has " + some(all), why));
     }
     return found;
+  }
+
+  private static String some(List<String> names) {
+    return names.size() > 20 ? names.subList(0, 20) + " and more." : names + ".";
   }
 
   private String ifExpression(String name) {

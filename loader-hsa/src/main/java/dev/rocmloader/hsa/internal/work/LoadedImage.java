@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One code object, loaded on one GPU. */
@@ -121,6 +122,11 @@ final class LoadedImage implements LoadedModule<AgentKernel.Found> {
     Cell value = new Cell();
     hsa.hsa_executable_symbol_get_info(symbol, attribute, value);
     return value.asLong();
+  }
+
+  @Override
+  public Set<String> variableNames() {
+    return exports.variables();
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.rocmloader.target.internal.loading.LoadableCode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,11 @@ final class HipModule implements LoadedModule<KernelFacts> {
                     + " processor's own.")
                 .formatted(kernel, device.facts().ordinal()),
             HipApi.hipErrorIllegalState);
+  }
+
+  @Override
+  public Set<String> variableNames() {
+    return exports.variables();
   }
 
   @Override
