@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.rocmloader.emulator {
   requires static transitive org.jspecify;
   requires dev.rocmloader.core;
+  requires dev.rocmloader.target;
   requires transitive dev.rocmloader.simulator;
 
   provides dev.rocmloader.core.internal.runtime.KernelRunner with

@@ -9,7 +9,9 @@ module dev.rocmloader.target {
   exports dev.rocmloader.target;
   exports dev.rocmloader.target.internal.bytes to
       dev.rocmloader.cli,
-      dev.rocmloader.core;
+      dev.rocmloader.core,
+      dev.rocmloader.hip,
+      dev.rocmloader.hsa;
   exports dev.rocmloader.target.internal.chips to
       dev.rocmloader.hip;
   exports dev.rocmloader.target.internal.elf to
@@ -18,6 +20,11 @@ module dev.rocmloader.target {
   exports dev.rocmloader.target.internal.linking to
       dev.rocmloader.hip;
   exports dev.rocmloader.target.internal.loading to
+      dev.rocmloader.hip,
+      dev.rocmloader.hsa;
+  exports dev.rocmloader.target.internal.types to
+      dev.rocmloader.cli,
+      dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa;
 }

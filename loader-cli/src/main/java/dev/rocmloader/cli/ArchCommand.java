@@ -1,10 +1,14 @@
 package dev.rocmloader.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.rocmloader.core.RocmException;
 import dev.rocmloader.hip.Arch;
+import dev.rocmloader.hip.Hiprtc;
+import dev.rocmloader.hip.Toolchain;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.Feature;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -26,7 +30,9 @@ final class ArchCommand implements Callable<Integer> {
   @Option(names = "--processor", description = "Print only the chip's name.")
   boolean processor;
 
-  @Option(names = "--json", description = "Print all of the chip's figures.")
+  @Option(
+      names = "--json",
+      description = "Print all of the chip's figures, and what ROCm's LLVM expects of IR for it.")
   boolean json;
 
   @Override
@@ -46,6 +52,37 @@ final class ArchCommand implements Callable<Integer> {
   private static void write(JsonGenerator out, ArchInfo arch) throws IOException {
     out.writeStartObject();
     writeFigures(out, arch);
+    out.writeFieldName("toolchain");
+    Toolchain toolchain;
+    try {
+      toolchain = Hiprtc.toolchain(arch.target());
+    } catch (RocmException | IllegalArgumentException noCompiler) {
+      toolchain = null; // The chip's figures need no ROCm.
+    }
+    if (toolchain == null) {
+      out.writeNull();
+    } else {
+      write(out, toolchain);
+    }
+    out.writeEndObject();
+  }
+
+  private static void write(JsonGenerator out, Toolchain toolchain) throws IOException {
+    out.writeStartObject();
+    out.writeStringField("llvmVersion", toolchain.llvmVersion());
+    out.writeStringField("triple", toolchain.triple());
+    out.writeStringField("dataLayout", toolchain.dataLayout());
+    out.writeStringField("features", toolchain.features());
+    out.writeArrayFieldStart("codeObjectVersions");
+    for (int version : toolchain.codeObjectVersions()) {
+      out.writeNumber(version);
+    }
+    out.writeEndArray();
+    out.writeArrayFieldStart("deviceLibraries");
+    for (Path library : toolchain.deviceLibraries()) {
+      out.writeString(library.toString());
+    }
+    out.writeEndArray();
     out.writeEndObject();
   }
 

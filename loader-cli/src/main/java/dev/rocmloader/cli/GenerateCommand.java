@@ -2,6 +2,7 @@ package dev.rocmloader.cli;
 
 import dev.rocmloader.cli.generate.Demands;
 import dev.rocmloader.cli.generate.KernelBuild;
+import dev.rocmloader.cli.generate.NameExpression;
 import dev.rocmloader.cli.generate.OutputFolders;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
@@ -50,6 +51,12 @@ final class GenerateCommand implements Callable<Integer> {
   String basePackage = "";
 
   @Option(
+      names = "--name",
+      paramLabel = "FILE:METHOD=EXPRESSION",
+      description = "Give a method to an instance of a template in a file under FOLDER.")
+  List<String> names = new ArrayList<>();
+
+  @Option(
       names = "--bundle-source",
       description = "Add the source, to be compiled at run time for a chip that is not listed.")
   boolean bundleSource;
@@ -92,6 +99,7 @@ final class GenerateCommand implements Callable<Integer> {
             targets,
             searched,
             passed,
+            names.stream().map(name -> NameExpression.parse(name, folder)).toList(),
             bundleSource,
             new Demands(failOnSpills, minOccupancy, blockSize),
             new OutputFolders(java, resources),

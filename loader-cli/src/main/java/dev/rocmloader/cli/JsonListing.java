@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Images and kernels as JSON, a kernel to a line. What is unknown is null. Jackson only escapes
@@ -38,10 +40,11 @@ final class JsonListing {
       if (!files.isEmpty()) {
         key("file").append(quoted(files.get(i)));
       }
+      Map<String, String> signatures = image.signatures();
       key("kernels").append('[');
       for (int k = 0; k < kernels.size(); k++) {
         text.append(k == 0 ? "" : ",");
-        kernel(kernels.get(k));
+        kernel(kernels.get(k), Listing.signature(signatures, kernels.get(k), withArguments));
         listing.flushIfFull();
       }
       text.append("]}");
@@ -50,8 +53,9 @@ final class JsonListing {
     text.append(images.isEmpty() ? "]}\n" : "\n]}\n");
   }
 
-  private void kernel(KernelInfo kernel) throws IOException {
+  private void kernel(KernelInfo kernel, @Nullable String signature) throws IOException {
     text.append("\n    {\"name\": ").append(quoted(kernel.name()));
+    key("signature").append(signature == null ? null : quoted(signature));
     number("sgprs", kernel.sgprs());
     key("vgprs").append(kernel.vgprs());
     key("agprs").append(kernel.agprs());

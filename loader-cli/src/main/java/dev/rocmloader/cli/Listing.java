@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The output of inspect, written in batches, since a library's kernels may not fit in the heap. A
@@ -27,6 +31,15 @@ final class Listing {
   List<KernelInfo> readKernels(List<Image> images, int index) {
     progress.show("Reading", index, images.size());
     return images.get(index).kernels();
+  }
+
+  /** Symbols are read only on request, as that is slow for a large library. */
+  static @Nullable String signature(
+      Map<String, String> declared, KernelInfo kernel, boolean fromSymbol) {
+    String known = declared.get(kernel.name());
+    return known != null || !fromSymbol
+        ? known
+        : Objects.toString(MangledName.signature(kernel.name()), null);
   }
 
   void flushIfFull() {

@@ -6,6 +6,9 @@ import dev.rocmloader.target.KernelArgument;
 import dev.rocmloader.target.KernelInfo;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Images and kernels as tables. */
 final class TextListing {
@@ -48,20 +51,24 @@ final class TextListing {
   void writeKernels(List<Image> images) {
     for (int i = 0; i < images.size(); i++) {
       List<KernelInfo> kernels = listing.readKernels(images, i);
+      Map<String, String> signatures = new TreeMap<>(images.get(i).signatures());
       text.append(NEW_LINE).append("Image ").append(i).append(", ").append(images.get(i).target());
-      text.append(kernels.isEmpty() ? ", lists no kernels." : ":").append(NEW_LINE);
+      text.append(kernels.isEmpty() && signatures.isEmpty() ? ", lists no kernels." : ":")
+          .append(NEW_LINE);
       if (!kernels.isEmpty()) {
         text.append(String.join("  ", HEADINGS)).append("  KERNEL").append(NEW_LINE);
       }
       for (KernelInfo kernel : kernels) {
-        kernel(kernel);
+        kernel(kernel, Listing.signature(signatures, kernel, withArguments));
+        signatures.remove(kernel.name());
         listing.flushIfFull();
       }
+      signatures.values().forEach(signature -> line("    " + signature)); // Those of a cubin.
       listing.flushIfFull();
     }
   }
 
-  private void kernel(KernelInfo kernel) {
+  private void kernel(KernelInfo kernel, @Nullable String signature) {
     long spills = (long) kernel.sgprSpills().orElse(-1) + kernel.vgprSpills().orElse(0);
     long[] figures = {
       kernel.sgprs().orElse(-1),
@@ -80,6 +87,9 @@ final class TextListing {
       text.append(cell).append("  ");
     }
     line(kernel.name());
+    if (signature != null) {
+      line("    " + signature);
+    }
     if (withArguments) {
       if (!kernel.argumentsKnown()) {
         line("    arguments unknown");

@@ -94,6 +94,7 @@ final class BuiltKernels {
     BundledSource source = BundledSource.read(archive);
     Compilation compilation = new Compilation(Input.source(type.getName(), source.text(), null));
     source.headers().forEach(compilation::header);
+    source.nameExpressions().forEach(compilation::nameExpression);
     return compilation.options(source.options()).target(device.target()).compile();
   }
 }

@@ -1,11 +1,9 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.compile.Build;
-import dev.rocmloader.hip.internal.compile.DeclaredTypes;
 import dev.rocmloader.hip.internal.compile.IncludedFiles;
 import dev.rocmloader.hip.internal.compile.Input;
 import dev.rocmloader.hip.internal.compile.SourceText;
-import dev.rocmloader.hip.internal.compile.UserSource;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -159,16 +156,7 @@ public final class Compilation {
    *     has no code for it
    */
   public CompiledCode compile() {
-    Map<TargetId, Build> builds = builds(null);
-    Map<TargetId, DeclaredTypes> types = new HashMap<>();
-    builds.forEach(
-        (target, build) -> {
-          UserSource source = build.onlySource();
-          if (source != null) {
-            types.put(target, new DeclaredTypes(source, target, build.options()));
-          }
-        });
-    return new CompiledCode(Build.runAll(builds, timeLimit), types);
+    return new CompiledCode(Build.runAll(builds(null), timeLimit));
   }
 
   /**

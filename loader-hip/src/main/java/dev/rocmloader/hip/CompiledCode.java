@@ -1,6 +1,5 @@
 package dev.rocmloader.hip;
 
-import dev.rocmloader.hip.internal.compile.DeclaredTypes;
 import dev.rocmloader.hip.internal.compile.IncludedFiles;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.target.Bundles;
@@ -17,11 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** What a compilation gave, ready for {@link Device#load(CompiledCode)} or a file. */
 public final class CompiledCode {
   private final Map<TargetId, CompileOutput> outputs;
-  private final Map<TargetId, DeclaredTypes> types;
   private final byte[] binary;
 
-  CompiledCode(Map<TargetId, CompileOutput> outputs, Map<TargetId, DeclaredTypes> types) {
-    this.types = types;
+  CompiledCode(Map<TargetId, CompileOutput> outputs) {
     this.outputs = outputs;
     Map<TargetId, byte[]> images = new LinkedHashMap<>();
     outputs.forEach(
@@ -32,7 +29,7 @@ public final class CompiledCode {
 
   /**
    * Returns a code object if there is one target, and otherwise an offload bundle. The name
-   * expressions are in it too.
+   * expressions and the kernels' types are in it too.
    */
   public byte[] bytes() {
     return binary.clone();
@@ -65,11 +62,6 @@ public final class CompiledCode {
     TargetId loaded = select(device);
     CompileOutput best = loaded == null ? null : outputs.get(loaded);
     return best == null ? Map.of() : Map.copyOf(best.loweredNames());
-  }
-
-  @Nullable DeclaredTypes types(TargetId device) {
-    TargetId loaded = select(device);
-    return loaded == null ? null : types.get(loaded);
   }
 
   private @Nullable TargetId select(TargetId device) {

@@ -12,6 +12,7 @@ import dev.rocmloader.hip.internal.stream.Event;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hsa.internal.launch.OpenedCode;
+import dev.rocmloader.hsa.internal.struct.ByteOrders;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,7 +75,7 @@ public final class Device implements NativeHandle {
 
   /** Loads compiled code. Its kernels can be found by their name expressions too. */
   public GpuModule load(CompiledCode code) {
-    return open().withRoom(() -> new GpuModule(this, code));
+    return open().withRoom(() -> new GpuModule(this, code.bytes()));
   }
 
   /**
@@ -99,7 +100,7 @@ public final class Device implements NativeHandle {
 
   private GpuModule loadFile(Path binary) {
     try {
-      return new GpuModule(this, OpenedCode.of(target(), LoadedCode.loader(open()), binary), null);
+      return new GpuModule(this, OpenedCode.of(target(), LoadedCode.loader(open()), binary));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -154,10 +155,11 @@ public final class Device implements NativeHandle {
    * Pins the remaining bytes of a direct buffer. Until the result is closed, the memory is not
    * collected and its arena cannot be closed.
    *
-   * @throws IllegalArgumentException if any of the bytes are pinned already, for whichever device
+   * @throws IllegalArgumentException if it is big-endian, or if any of the bytes are pinned
+   *     already, for whichever device
    */
   public HostBuffer register(ByteBuffer direct) {
-    return new HostBuffer(this, memory().registered(direct));
+    return new HostBuffer(this, memory().registered(ByteOrders.checked(direct)));
   }
 
   /**
@@ -173,7 +175,8 @@ public final class Device implements NativeHandle {
 
   /**
    * Allocates device memory that holds a copy of the data, which it has read by the time it
-   * returns. It waits for no kernel.
+   * returns. It waits for no kernel. The buffer fits only pointers to elements of that type; see
+   * {@link GpuBuffer#untyped}.
    */
   public DeviceBuffer upload(HostData data) {
     return new DeviceBuffer(this, Transfer.uploadToNewBuffer(memory(), data.memory));

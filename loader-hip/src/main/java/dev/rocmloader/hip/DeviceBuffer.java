@@ -17,4 +17,9 @@ public final class DeviceBuffer extends GpuBuffer {
   public DeviceBuffer unordered() {
     return new DeviceBuffer(device(), region.unordered());
   }
+
+  @Override
+  public DeviceBuffer untyped() {
+    return new DeviceBuffer(device(), region.untyped());
+  }
 }

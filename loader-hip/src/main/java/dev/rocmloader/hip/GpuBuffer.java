@@ -70,6 +70,13 @@ public abstract sealed class GpuBuffer implements AutoCloseable, NativeHandle
    */
   public abstract GpuBuffer unordered();
 
+  /**
+   * Returns a view that fits any pointer. A buffer that {@link Device#upload} made from numbers or
+   * records remembers their type, as its slices do, and a kernel that declares another refuses it.
+   * The view ends with the buffer.
+   */
+  public abstract GpuBuffer untyped();
+
   /** Enqueues a copy of another buffer, which may be another device's, into this one. */
   public final void copyFrom(GpuBuffer source, GpuStream stream) {
     BufferCopies.copy(region, source.region, stream.engine);

@@ -1,7 +1,6 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
-import dev.rocmloader.hip.internal.compile.DeclaredTypes;
 import dev.rocmloader.hip.internal.launch.KernelMethod;
 import dev.rocmloader.hip.internal.launch.LoadedCode;
 import dev.rocmloader.hsa.internal.launch.KernelFacts;
@@ -9,7 +8,6 @@ import dev.rocmloader.hsa.internal.launch.OpenedCode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Code that is loaded on one device. */
 public final class GpuModule implements AutoCloseable, NativeHandle {
@@ -18,19 +16,12 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
   private final Map<String, Kernel> kernels = new HashMap<>();
 
   GpuModule(Device device, byte[] binary) {
-    this(device, OpenedCode.of(device.target(), LoadedCode.loader(device.open()), binary), null);
+    this(device, OpenedCode.of(device.target(), LoadedCode.loader(device.open()), binary));
   }
 
-  GpuModule(Device device, CompiledCode code) {
-    this(
-        device,
-        OpenedCode.of(device.target(), LoadedCode.loader(device.open()), code.bytes()),
-        code.types(device.target()));
-  }
-
-  GpuModule(Device device, OpenedCode<KernelFacts> opened, @Nullable DeclaredTypes types) {
+  GpuModule(Device device, OpenedCode<KernelFacts> opened) {
     this.device = device;
-    code = new LoadedCode(device.memory(), opened, types, ApiHandles.INSTANCE);
+    code = new LoadedCode(device.memory(), opened, ApiHandles.INSTANCE);
   }
 
   /**
@@ -54,9 +45,11 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
   }
 
   /**
-   * Finds a kernel by its symbol, or by a name expression that it was compiled with.
+   * Finds a kernel by its symbol, by a name expression that it was compiled with, or by its name in
+   * C++, such as {@code blas::scale}. To choose among several, add their template arguments or the
+   * types of their parameters, as in {@code scale(float*, int)}.
    *
-   * @throws IllegalArgumentException listing the kernels, if there is no such one
+   * @throws IllegalArgumentException listing the kernels, if there is not just one of that name
    */
   public Kernel kernel(String name) {
     code.checkUsable();
@@ -73,8 +66,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
    *
    * <p>A method returns {@code void}. It takes a {@link GpuStream}, unless it uses the default one;
    * then a {@link Grid}; then the kernel's arguments, of the types that {@link Kernel} lists. Each
-   * is checked against the code now. If the module was loaded from a {@link CompiledCode}, so is
-   * the difference between integers, floating-point numbers and pointers.
+   * is checked against the code now, and what a buffer holds at each call.
    *
    * <p>On the module path, the packages of the interface and its records must be open to {@code
    * dev.rocmloader.core}.
@@ -84,10 +76,7 @@ public final class GpuModule implements AutoCloseable, NativeHandle {
   public <T> T bind(Class<T> kernels) {
     code.checkUsable();
     return KernelMethod.bind(
-        kernels,
-        name -> kernel(code.resolve(name)).kernel,
-        device.defaultStream().engine,
-        ApiHandles.INSTANCE);
+        kernels, name -> kernel(name).kernel, device.defaultStream().engine, ApiHandles.INSTANCE);
   }
 
   /**

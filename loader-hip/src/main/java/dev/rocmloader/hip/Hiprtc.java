@@ -1,6 +1,7 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.compile.Input;
+import dev.rocmloader.hip.internal.compile.LlvmFacts;
 import dev.rocmloader.hip.internal.compile.SourceText;
 import dev.rocmloader.target.TargetId;
 import java.io.IOException;
@@ -22,6 +23,16 @@ public final class Hiprtc {
    */
   public static CompiledCode compile(String source, TargetId target, String... options) {
     return source(source).target(target, options).compile();
+  }
+
+  /**
+   * Asks ROCm's compiler what IR for a target must say. It needs no GPU, and the answer is cached.
+   *
+   * @throws IllegalArgumentException for NVIDIA's targets, or one that the compiler does not know
+   * @throws dev.rocmloader.core.UnavailableException without ROCm 6.2 or later
+   */
+  public static Toolchain toolchain(TargetId target) {
+    return new Toolchain(LlvmFacts.of(target, null));
   }
 
   /** Starts a compilation with headers, name expressions or several targets. */

@@ -28,4 +28,9 @@ public final class HostBuffer extends GpuBuffer {
   public HostBuffer unordered() {
     return new HostBuffer(device(), region.unordered());
   }
+
+  @Override
+  public HostBuffer untyped() {
+    return new HostBuffer(device(), region.untyped());
+  }
 }

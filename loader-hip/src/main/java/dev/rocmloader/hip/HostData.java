@@ -2,6 +2,8 @@ package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.copy.RecordArrays;
 import dev.rocmloader.hip.internal.memory.JavaMemory;
+import dev.rocmloader.hsa.internal.struct.ByteOrders;
+import dev.rocmloader.hsa.internal.struct.Primitive;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 
@@ -16,39 +18,43 @@ public final class HostData {
     this.memory = memory;
   }
 
-  /** Views the bytes from a buffer's position to its limit, and changes neither. */
+  /**
+   * Views the bytes from a buffer's position to its limit, and changes neither.
+   *
+   * @throws IllegalArgumentException unless the buffer is little-endian, as GPUs are
+   */
   public static HostData of(ByteBuffer buffer) {
-    return new HostData(JavaMemory.of(buffer));
+    return new HostData(JavaMemory.of(ByteOrders.checked(buffer)));
   }
 
   /** Views an array. */
   public static HostData of(byte[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Byte.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.BYTE));
   }
 
   /** Views an array. */
   public static HostData of(short[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Short.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.SHORT));
   }
 
   /** Views an array. */
   public static HostData of(int[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Integer.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.INT));
   }
 
   /** Views an array. */
   public static HostData of(long[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Long.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.LONG));
   }
 
   /** Views an array. */
   public static HostData of(float[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Float.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.FLOAT));
   }
 
   /** Views an array. */
   public static HostData of(double[] array) {
-    return new HostData(JavaMemory.ofArray(array, array.length, Double.BYTES));
+    return new HostData(JavaMemory.ofArray(array, array.length, Primitive.DOUBLE));
   }
 
   /** Views an array as 16-bit floats. Its values are converted as they are copied. */
@@ -57,7 +63,7 @@ public final class HostData {
     return new HostData(
         JavaMemory.converted(
             array.length,
-            Short.BYTES,
+            format.type,
             (staging, index, count) -> {
               for (int i = 0; i < count; i++) {
                 staging.putShort(i * Short.BYTES, format.encode(array[index + i]));

@@ -7,13 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel of a loaded module.
  *
- * <p>An argument is a {@link GpuBuffer} or null for a pointer, and a primitive of the same size for
- * a number. A struct is a record, a {@code MemorySegment}, or the remaining bytes of a
- * little-endian {@link java.nio.ByteBuffer}. Their count, sizes and kinds, and the grid, are
- * checked against the kernel's metadata, and a mismatch is an {@link IllegalArgumentException}.
+ * <p>An argument is a {@link GpuBuffer} or null for a pointer, and a primitive for a number, which
+ * is converted as it would be in a method call. A struct is a record, a {@code MemorySegment}, or
+ * the remaining bytes of a little-endian {@link java.nio.ByteBuffer}. A record may also stand for
+ * as many consecutive parameters as it has components.
  *
- * <p>Metadata has no types, so an {@code int} passes for a {@code float}. If the module was loaded
- * from a {@link CompiledCode}, that logs a warning. {@link GpuModule#bind} refuses it.
+ * <p>The arguments and the grid are checked against the kernel, and a mismatch is an {@link
+ * IllegalArgumentException}. Code that this library built carries its types. For other code,
+ * whatever it does not tell is left unchecked.
  */
 public final class Kernel implements NativeHandle {
   final LoadedKernel kernel;

@@ -1,6 +1,7 @@
 package dev.rocmloader.hip;
 
 import dev.rocmloader.hip.internal.launch.PreparedLaunch;
+import dev.rocmloader.hsa.internal.struct.Primitive;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,25 +36,25 @@ public final class Launch {
 
   /** Sets an argument without boxing it. */
   public Launch setInt(int index, int value) {
-    launch.setInt(index, value);
+    launch.set(index, Primitive.INT, value);
     return this;
   }
 
   /** Sets an argument without boxing it. */
   public Launch setFloat(int index, float value) {
-    launch.setFloat(index, value);
+    launch.set(index, Primitive.FLOAT, Float.floatToRawIntBits(value));
     return this;
   }
 
   /** Sets an argument without boxing it. */
   public Launch setLong(int index, long value) {
-    launch.setLong(index, value);
+    launch.set(index, Primitive.LONG, value);
     return this;
   }
 
   /** Sets an argument without boxing it. */
   public Launch setDouble(int index, double value) {
-    launch.setDouble(index, value);
+    launch.set(index, Primitive.DOUBLE, Double.doubleToRawLongBits(value));
     return this;
   }
 

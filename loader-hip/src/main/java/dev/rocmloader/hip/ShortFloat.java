@@ -1,5 +1,7 @@
 package dev.rocmloader.hip;
 
+import dev.rocmloader.target.internal.types.SourceType;
+
 /**
  * The floating-point formats of 16 bits, whose values Java holds in a {@code short}. Encoding
  * rounds to the nearest value, and to the even one in a tie, as a GPU does.
@@ -8,15 +10,22 @@ package dev.rocmloader.hip;
  */
 public enum ShortFloat {
   /** IEEE 754's binary16: {@code _Float16} or {@code __half}. */
-  HALF,
+  HALF(SourceType.Kind.FLOAT, "half"),
 
   /** The upper half of a {@code float}: {@code __bf16}. */
-  BFLOAT16;
+  BFLOAT16(SourceType.Kind.BFLOAT, "bfloat16");
 
   private static final int SIGN = 0x8000;
   private static final int HALF_INFINITY = 0x7c00;
   private static final int DROPPED_BY_HALF = 13;
   private static final int BIAS_DIFFERENCE = (127 - 15) << 23;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A number's type never changes.
+  final SourceType type;
+
+  ShortFloat(SourceType.Kind kind, String name) {
+    type = new SourceType(kind, name, Short.BYTES);
+  }
 
   /** Returns the bits of the nearest value. */
   public short encode(float value) {

@@ -26,7 +26,7 @@ public final class Segments {
                     MemorySegment.ofBuffer(staging), 0, segment, offset, staging.capacity()),
             () -> !shared);
     return new HostData(
-        new JavaMemory(access, 0, segment.byteSize(), 1, !segment.isReadOnly(), shared));
+        new JavaMemory(access, 0, segment.byteSize(), null, !segment.isReadOnly(), shared));
   }
 
   /**

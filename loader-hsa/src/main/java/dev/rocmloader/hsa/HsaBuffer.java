@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa;
 
 import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.hsa.internal.struct.ByteOrders;
 import dev.rocmloader.hsa.internal.work.HsaRegion;
 import java.nio.ByteBuffer;
 
@@ -8,7 +9,8 @@ import java.nio.ByteBuffer;
  * Memory from a {@link MemoryPool}, a slice of that, or a variable of an {@link HsaExecutable}.
  *
  * <p>A copy first waits for the dispatches that were given any of its bytes, on whichever queue,
- * and returns when it is done. It throws what a wait for their queue would.
+ * and returns when it is done. It throws what a wait for their queue would. A {@link ByteBuffer}
+ * must be little-endian.
  */
 public final class HsaBuffer implements AutoCloseable, NativeHandle {
   final HsaRegion region;
@@ -72,12 +74,12 @@ public final class HsaBuffer implements AutoCloseable, NativeHandle {
 
   /** Copies the remaining bytes to the start of this buffer. The position stays as it is. */
   public void upload(ByteBuffer source) {
-    region.upload(source);
+    region.upload(ByteOrders.checked(source));
   }
 
   /** Fills the remaining bytes from the start of this buffer. The position stays as it is. */
   public void download(ByteBuffer target) {
-    region.download(target);
+    region.download(ByteOrders.checked(target));
   }
 
   /** Copies all of another buffer, of any agent, to the start of this one. */

@@ -32,9 +32,9 @@ public final class HsaQueue implements AutoCloseable {
   /**
    * Adds a run of a kernel. An empty grid is checked as any other, and adds nothing.
    *
-   * @param arguments an {@link HsaBuffer} or null for a pointer, the Java type of the same size for
-   *     a number or a {@code bool}, and a record or a little-endian {@link ByteBuffer} for a
-   *     struct. Hidden arguments are filled in.
+   * @param arguments an {@link HsaBuffer} or null for a pointer, a primitive that Java would
+   *     convert for a number, and a record or a little-endian {@link ByteBuffer} for a struct.
+   *     Hidden arguments are filled in.
    * @throws IllegalArgumentException if the grid or an argument does not fit the kernel, or this
    *     GPU cannot reach the kernel or a buffer
    */

@@ -51,6 +51,9 @@ public final class GenerateMojo extends AbstractMojo {
   /** Compiler options, such as -DTILE=16. */
   @Parameter List<String> options = List.of();
 
+  /** Instances of templates, each as FILE:METHOD=EXPRESSION, with the file in the source folder. */
+  @Parameter List<String> nameExpressions = List.of();
+
   /** Whether to bundle the source, to be compiled at run time for a chip that is not listed. */
   @Parameter boolean bundleSource;
 
@@ -122,6 +125,7 @@ public final class GenerateMojo extends AbstractMojo {
     options.stream()
         .filter(Objects::nonNull)
         .forEach(option -> words.addAll(List.of("-X", option)));
+    nameExpressions.stream().filter(Objects::nonNull).forEach(name -> words.add("--name=" + name));
     if (bundleSource) {
       words.add("--bundle-source");
     }

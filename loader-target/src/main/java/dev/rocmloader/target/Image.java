@@ -9,6 +9,7 @@ import dev.rocmloader.target.internal.elf.Elf;
 import dev.rocmloader.target.internal.file.OpenFile;
 import dev.rocmloader.target.internal.loading.SavedNames;
 import dev.rocmloader.target.internal.metadata.KernelNote;
+import dev.rocmloader.target.internal.types.KernelTypes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,9 +20,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 
 /**
  * The code for one target in a {@link GpuBinary}. Its contents are read on demand, so the methods
@@ -110,6 +113,16 @@ public final class Image {
   /** Returns the symbol for each name expression that this library compiled the image with. */
   public Map<String, String> loweredNames() {
     return SavedNames.read(contents());
+  }
+
+  /**
+   * Returns kernels' declarations by their symbols, such as {@code scale(float a, float* x)}. They
+   * are there if this library built the image, or if it has debug information.
+   */
+  public Map<String, String> signatures() {
+    Map<String, String> all = new TreeMap<>();
+    KernelTypes.declared(contents()).forEach((symbol, each) -> all.put(symbol, each.toString()));
+    return Collections.unmodifiableMap(all);
   }
 
   /** Returns a copy of the image. {@link #writeTo} copes with ones that the heap cannot hold. */

@@ -25,17 +25,31 @@ public final class KernelArgument {
   private final String valueKind;
   private final int offset;
   private final int size;
+  private final String typeName;
+  private final boolean readOnly;
 
   KernelArgument(KernelNote.Argument argument) {
     name = argument.name();
     valueKind = argument.valueKind();
     offset = argument.offset();
     size = argument.size();
+    typeName = argument.typeName();
+    readOnly = argument.readOnly();
   }
 
   /** Returns the name in the source, which compilers often leave out. */
   public Optional<String> name() {
     return name.isEmpty() ? Optional.empty() : Optional.of(name);
+  }
+
+  /** Returns the type in the source, such as {@code float*}. Only OpenCL's compiler gives it. */
+  public Optional<String> typeName() {
+    return typeName.isEmpty() ? Optional.empty() : Optional.of(typeName);
+  }
+
+  /** Returns whether the metadata says that the kernel only reads through this pointer. */
+  public boolean readOnly() {
+    return readOnly;
   }
 
   /** Returns the offset in the argument buffer, in bytes. */
@@ -74,7 +88,9 @@ public final class KernelArgument {
         && name.equals(that.name)
         && valueKind.equals(that.valueKind)
         && offset == that.offset
-        && size == that.size;
+        && size == that.size
+        && typeName.equals(that.typeName)
+        && readOnly == that.readOnly;
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.rocmloader.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmloader.target.internal.loading.NvidiaCode;
+import dev.rocmloader.target.internal.bytes.NvidiaCode;
 import dev.rocmloader.target.internal.loading.SavedNames;
 import java.util.List;
 import java.util.Map;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.rocmloader.cli.generate.Demands;
 import dev.rocmloader.cli.generate.KernelBuild;
+import dev.rocmloader.cli.generate.NameExpression;
 import dev.rocmloader.cli.generate.OutputFolders;
 import dev.rocmloader.core.Symbol;
 import dev.rocmloader.hip.Grid;
@@ -21,6 +22,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KernelBuildChecks {
+  private final List<NameExpression> names = new ArrayList<>();
   private static final Path CACHE = Path.of(System.getProperty("rocm.loader.cache"));
 
   @TempDir Path sources;
@@ -51,6 +54,7 @@ class KernelBuildChecks {
             targets.stream().map(TargetId::parse).toList(),
             List.of(sources),
             List.of(),
+            names,
             bundleSource,
             demands,
             new OutputFolders(output, output),

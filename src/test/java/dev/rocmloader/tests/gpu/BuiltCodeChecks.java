@@ -50,6 +50,7 @@ class BuiltCodeChecks extends OnGpu {
             List.of(target),
             List.of(folder),
             List.of(),
+            List.of(),
             bundleSource,
             new Demands(false, 0, 0),
             new OutputFolders(folder, folder),

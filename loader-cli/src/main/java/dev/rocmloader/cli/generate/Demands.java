@@ -5,10 +5,9 @@ import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
 import dev.rocmloader.target.Occupancy;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What a build asks of every AMD kernel, on every target.
@@ -26,15 +25,12 @@ public record Demands(boolean noSpills, int minOccupancy, int blockSize) {
   }
 
   /** Returns a sentence for each thing that is wrong with the code. */
-  List<String> unmetBy(byte[] code, List<KernelDeclaration> declared) {
-    Map<String, KernelDeclaration> bySymbol = new HashMap<>();
-    declared.forEach(kernel -> bySymbol.put(kernel.symbol(), kernel));
+  List<String> unmetBy(byte[] code) {
     List<String> faults = new ArrayList<>();
     try (GpuBinary binary = GpuBinary.of(code)) {
       for (Image image : binary.images()) {
         for (KernelInfo kernel : image.kernels()) {
-          KernelDeclaration source = bySymbol.get(kernel.name());
-          String name = source == null ? kernel.name() : source.qualifiedName();
+          String name = MangledName.nameOrSymbol(kernel.name());
           check(kernel, "On " + image.target() + ", the kernel " + name, faults);
         }
       }

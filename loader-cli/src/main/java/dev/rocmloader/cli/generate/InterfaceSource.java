@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.rocmloader.cli.generate.JavaTypes.Component;
 import dev.rocmloader.cli.generate.JavaTypes.JavaType;
 import dev.rocmloader.cli.generate.JavaTypes.Struct;
+import dev.rocmloader.target.internal.types.Signature;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,15 +36,15 @@ final class InterfaceSource {
           "Nullable", "org.jspecify.annotations");
 
   /** A method has the first of these names that no other kernel has too. */
-  private static final List<Function<KernelDeclaration, String>> NAMES =
+  private static final List<Function<Signature, String>> NAMES =
       List.of(
-          kernel -> kernel.function().name(),
-          KernelDeclaration::qualifiedName,
+          kernel -> Signature.unqualified(kernel.name()),
+          Signature::name,
           kernel ->
               kernel.parameters().stream()
-                  .map(parameter -> " " + DebugEntry.spell(parameter.type()))
-                  .collect(joining("", kernel.qualifiedName(), "")),
-          KernelDeclaration::symbol);
+                  .map(parameter -> " " + parameter.spelling())
+                  .collect(joining("", kernel.name(), "")),
+          Signature::symbol);
 
   private final Set<String> imports = new TreeSet<>();
   private final JavaTypes types;
@@ -57,12 +59,12 @@ final class InterfaceSource {
   private final List<String> passedRecords = new ArrayList<>();
   private final List<String> methods = new ArrayList<>();
 
-  InterfaceSource(KernelFile file, List<KernelDeclaration> kernels) {
+  InterfaceSource(KernelFile file, List<Signature> kernels, Map<String, String> chosen) {
     this.file = file;
     List<String> reserved = new ArrayList<>(PACKAGES.keySet());
     reserved.add(file.className());
     types = new JavaTypes(reserved);
-    methodNames(kernels)
+    methodNames(kernels, chosen)
         .forEach(
             (name, kernel) -> {
               methods.add(methods(name, kernel));
@@ -115,11 +117,19 @@ final class InterfaceSource {
         .collect(joining());
   }
 
-  private static Map<String, KernelDeclaration> methodNames(List<KernelDeclaration> kernels) {
-    Map<String, KernelDeclaration> named = new TreeMap<>();
-    List<KernelDeclaration> rest = new ArrayList<>(kernels);
-    for (Function<KernelDeclaration, String> naming : NAMES) {
-      Map<String, List<KernelDeclaration>> wishes =
+  private static Map<String, Signature> methodNames(
+      List<Signature> kernels, Map<String, String> chosen) {
+    Map<String, Signature> named = new TreeMap<>();
+    List<Signature> rest = new ArrayList<>();
+    for (Signature kernel : kernels) {
+      if (chosen.containsKey(kernel.symbol())) {
+        named.put(JavaNames.member(chosen.get(kernel.symbol())), kernel);
+      } else {
+        rest.add(kernel);
+      }
+    }
+    for (Function<Signature, String> naming : NAMES) {
+      Map<String, List<Signature>> wishes =
           rest.stream().collect(groupingBy(naming.andThen(JavaNames::member)));
       wishes.forEach(
           (name, rivals) -> {
@@ -134,13 +144,15 @@ final class InterfaceSource {
   }
 
   /** One for the default stream, and one for any. */
-  private String methods(String name, KernelDeclaration kernel) {
+  private String methods(String name, Signature kernel) {
     Set<String> taken = new HashSet<>();
     List<String> parameters = new ArrayList<>();
     int slots = 2;
-    for (DebugEntry parameter : kernel.parameters()) {
+    for (Signature.Parameter parameter : kernel.parameters()) {
       String own = parameter.name().isEmpty() ? "arg" + parameters.size() : parameter.name();
-      JavaType type = types.of(parameter.type(), own);
+      // C has one array that is passed by value, the complex number.
+      JavaType type =
+          parameter.type().kind == SourceType.Kind.ARRAY ? null : types.of(parameter.type(), own);
       slots += type == null ? 1 : type.slots();
       parameters.add(
           (type == null ? use("ByteBuffer") : spell(type))

@@ -1,9 +1,7 @@
 package dev.rocmloader.cli.generate;
 
-import static dev.rocmloader.cli.generate.DebugEntry.ALIGNMENT;
-import static dev.rocmloader.cli.generate.DebugEntry.BYTE_SIZE;
-import static dev.rocmloader.cli.generate.DebugEntry.OFFSET;
-
+import dev.rocmloader.target.internal.types.Signature;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,22 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class JavaTypes {
   static final JavaType BUFFER = new JavaType("GpuBuffer", List.of(), 8, 8);
-  private static final JavaType SHORT = new JavaType("short", List.of(), 2, 2);
   private static final Map<Long, String> INTEGERS =
       Map.of(1L, "byte", 2L, "short", 4L, "int", 8L, "long");
-  private static final int BOOLEAN_ENCODING = 2;
-  private static final int COMPLEX_ENCODING = 3;
-  private static final int FLOAT_ENCODING = 4;
   private static final int MAX_STRUCT_SIZE = 256 << 10;
 
   /** Of a JVM's method, less {@code this}. */
   static final int MAX_SLOTS = 254;
 
-  /** NVRTC describes a base class as a member whose name starts so. */
-  private static final String NVRTC_BASE = "__b_";
-
-  private static final Set<String> HALVES =
-      Set.of("__half", "hip_bfloat16", "__hip_bfloat16", "__nv_bfloat16");
   private static final Set<String> NO_COMPONENTS =
       Set.of(
           "clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait");
@@ -58,9 +47,9 @@ final class JavaTypes {
 
   private record Member(String name, JavaType type, long offset, long alignment) {}
 
-  private final Map<DebugEntry, Optional<JavaType>> known = new HashMap<>();
+  private final Map<SourceType, Optional<JavaType>> known = new HashMap<>();
   private final Map<String, Struct> records = new TreeMap<>();
-  private final Queue<DebugEntry> pointedAt = new ArrayDeque<>();
+  private final Queue<SourceType> pointedAt = new ArrayDeque<>();
 
   /** Each becomes a class file, on file systems that may ignore case. */
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -85,93 +74,75 @@ final class JavaTypes {
    *
    * @param alias what to call a struct that has no name
    */
-  @Nullable JavaType of(@Nullable DebugEntry type, String alias) {
-    if (type == null) {
-      return null;
-    }
+  @Nullable JavaType of(SourceType type, String alias) {
     if (!known.containsKey(type)) {
       known.put(type, Optional.ofNullable(translate(type, alias)));
     }
     return known.getOrDefault(type, Optional.empty()).orElse(null);
   }
 
-  private @Nullable JavaType translate(DebugEntry type, String alias) {
-    return switch (type.tag) {
-      case DebugEntry.TYPEDEF -> of(type.type(), type.name());
-      case DebugEntry.CONST, DebugEntry.VOLATILE, DebugEntry.RESTRICT -> of(type.type(), alias);
-      case DebugEntry.NUMBER, DebugEntry.ENUM -> number(type);
-      case DebugEntry.POINTER, DebugEntry.REFERENCE -> pointer(type);
-      case DebugEntry.ARRAY -> array(type, alias);
-      case DebugEntry.STRUCT, DebugEntry.CLASS -> struct(type, alias);
-      default -> null;
+  private @Nullable JavaType translate(SourceType type, String alias) {
+    return switch (type.kind) {
+      case BOOLEAN, INTEGER, FLOAT, BFLOAT -> number(type);
+      case POINTER, POINTER_TO_CONST -> pointer(type);
+      case ARRAY -> array(type, alias);
+      case VECTOR -> vector(type);
+      case STRUCT -> struct(type, alias);
+      case UNKNOWN, VOID -> null;
     };
   }
 
-  private @Nullable JavaType pointer(DebugEntry type) {
-    Optional.ofNullable(type.type()).ifPresent(pointedAt::add);
-    return type.number(BYTE_SIZE, BUFFER.size) == BUFFER.size ? BUFFER : null;
+  private @Nullable JavaType pointer(SourceType type) {
+    pointedAt.add(type.element());
+    return type.size == BUFFER.size ? BUFFER : null;
   }
 
-  private static @Nullable JavaType number(DebugEntry type) {
-    long size = type.number(BYTE_SIZE, 0);
-    long encoding = type.number(DebugEntry.ENCODING, 0);
-    String name = encoding == COMPLEX_ENCODING ? null : INTEGERS.get(size);
-    if (encoding == BOOLEAN_ENCODING && size == 1) {
+  private static @Nullable JavaType number(SourceType type) {
+    String name = INTEGERS.get(type.size);
+    if (type.kind == SourceType.Kind.BOOLEAN && type.size == 1) {
       name = "boolean";
-    } else if (encoding == FLOAT_ENCODING && (size == Float.BYTES || size == Double.BYTES)) {
-      name = size == Float.BYTES ? "float" : "double";
+    } else if (type.kind == SourceType.Kind.FLOAT && type.size > Short.BYTES) {
+      name = type.size == Float.BYTES ? "float" : "double";
     }
-    return name == null ? null : new JavaType(name, List.of(), size, size);
+    return name == null ? null : new JavaType(name, List.of(), type.size, type.size);
   }
 
-  private @Nullable JavaType array(DebugEntry type, String alias) {
-    JavaType element = of(type.type(), alias);
-    if (element == null) {
+  private @Nullable JavaType array(SourceType type, String alias) {
+    JavaType element = of(type.element(), alias);
+    if (element == null || type.length() < 1) {
       return null;
     }
-    List<Long> lengths = new ArrayList<>();
-    type.children(DebugEntry.DIMENSION).forEach(d -> lengths.add(d.number(DebugEntry.COUNT, 0)));
-    long count = lengths.stream().reduce(1L, (a, b) -> a * b);
-    if (type.has(DebugEntry.VECTOR)) {
-      return vector(type.type(), count, type.number(BYTE_SIZE, count * element.size));
-    }
+    List<Long> lengths = new ArrayList<>(List.of(type.length()));
     lengths.addAll(element.lengths);
-    return count < 1
-        ? null
-        : new JavaType(element.name, lengths, count * element.size, element.alignment);
+    return new JavaType(element.name, lengths, type.size, element.alignment);
   }
 
-  private @Nullable JavaType struct(DebugEntry type, String alias) {
-    long size = type.number(BYTE_SIZE, 0);
-    // These hide their numbers in unions, and differently in each version of ROCm.
-    if (HALVES.contains(type.name())) {
-      return SHORT;
-    } else if (type.name().equals("__half2")) {
-      return record("Half2", type.name(), lanes(SHORT, 2), size, size);
-    } else if (type.name().startsWith("HIP_vector_type<") && size > 0) {
-      DebugEntry element = type.children(DebugEntry.TYPE_ARGUMENT).get(0).type();
-      DebugEntry count = type.children(DebugEntry.VALUE_ARGUMENT).get(0);
-      return vector(element, count.number(DebugEntry.VALUE, 0), size);
-    }
+  private @Nullable JavaType struct(SourceType type, String alias) {
     List<Member> members = new ArrayList<>();
-    if (!collect(type, 0, members)) {
-      return null;
+    for (SourceType.Member member : type.members()) {
+      JavaType inner = of(member.type(), member.name());
+      if (inner == null) {
+        return null;
+      }
+      members.add(new Member(member.name(), inner, member.offset(), member.alignment()));
     }
-    String name = type.name().isEmpty() ? alias : type.name();
-    String inSource = type.name().isEmpty() ? alias : type.qualifiedName();
+    String inSource = type.name.isEmpty() ? alias : type.name;
+    String name = Signature.unqualified(inSource);
     boolean twin = records.containsKey(JavaNames.type(name));
-    return record(twin ? inSource : name, inSource, members, size, type.number(ALIGNMENT, 1));
+    return record(twin ? inSource : name, inSource, members, type.size, type.alignment());
   }
 
   /** A {@code uint4} and an {@code int4} are the same to Java, and share a record. */
-  private @Nullable JavaType vector(@Nullable DebugEntry element, long count, long size) {
-    JavaType lane = of(element, "");
+  private @Nullable JavaType vector(SourceType type) {
+    JavaType lane = of(type.element(), "");
     if (lane == null) {
       return null;
     }
-    String inSource = lane.name + count;
-    long alignment = Long.bitCount(size) == 1 ? size : lane.alignment;
-    return record(inSource, inSource, lanes(lane, count), size, alignment);
+    boolean halves = type.name.equals("__half2");
+    String inSource = halves ? type.name : lane.name + type.length();
+    long alignment = Long.bitCount(type.size) == 1 ? type.size : lane.alignment;
+    return record(
+        halves ? "Half2" : inSource, inSource, lanes(lane, type.length()), type.size, alignment);
   }
 
   private static List<Member> lanes(JavaType lane, long count) {
@@ -184,38 +155,6 @@ final class JavaTypes {
       members.add(new Member("xyzw".substring(i, i + 1), lane, i * lane.size, 1));
     }
     return members;
-  }
-
-  /**
-   * Adds the members, with those of base classes and nameless structs. False if one has no form.
-   */
-  private boolean collect(@Nullable DebugEntry struct, long start, List<Member> members) {
-    if (struct == null || struct.tag == DebugEntry.UNION || struct.has(DebugEntry.DECLARATION)) {
-      return false;
-    } else if (struct.tag != DebugEntry.STRUCT && struct.tag != DebugEntry.CLASS) {
-      return collect(struct.type(), start, members);
-    }
-    for (DebugEntry member : struct.children) {
-      boolean stored = member.tag == DebugEntry.MEMBER && !member.has(DebugEntry.DECLARATION);
-      if (!stored && member.tag != DebugEntry.BASE_CLASS) {
-        continue;
-      }
-      long offset = member.number(OFFSET, -1);
-      if (offset < 0 || member.has(DebugEntry.BIT_SIZE)) {
-        return false;
-      } else if (member.name().isEmpty() || member.name().startsWith(NVRTC_BASE)) {
-        if (!collect(member.type(), start + offset, members)) {
-          return false;
-        }
-      } else {
-        JavaType type = of(member.type(), member.name());
-        if (type == null) {
-          return false;
-        }
-        members.add(new Member(member.name(), type, start + offset, member.number(ALIGNMENT, 1)));
-      }
-    }
-    return true;
   }
 
   private @Nullable JavaType record(

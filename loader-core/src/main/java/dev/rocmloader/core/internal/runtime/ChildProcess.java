@@ -1,7 +1,5 @@
 package dev.rocmloader.core.internal.runtime;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.CType;
@@ -15,7 +13,6 @@ import dev.rocmloader.core.internal.shim.StoredImages;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -33,13 +30,12 @@ final class ChildProcess implements NativeProcess {
   private static final int SPARE_THREADS = 6;
 
   private static final List<String> GREETING = List.of("dlopen", "dlsym", "dlerror");
-  private static final int KEPT_OUTPUT = 4000;
 
   final StoredImages images = new StoredImages(true);
   private final long[] loader = new long[GREETING.size()];
   private final Process child;
   private final Thread drain;
-  private volatile String output = "";
+  private final ChildOutput output = new ChildOutput();
   private volatile boolean ended;
   private @Nullable LibcApi libc;
 
@@ -60,7 +56,7 @@ final class ChildProcess implements NativeProcess {
       throw new UnavailableException(
           String.valueOf(e.getMessage()), new ChildRuntime.NotStarted(e));
     }
-    drain = daemon(this::keepOutput);
+    drain = daemon(() -> output.drain(child.getErrorStream()));
   }
 
   /** Waits until the program is ready for calls. */
@@ -72,7 +68,7 @@ final class ChildProcess implements NativeProcess {
     } catch (IOException e) {
       UnavailableException death = died(e);
       throw new UnavailableException(
-          "The probe did not start: it " + ending() + ". " + output.strip(),
+          "The probe did not start: it " + ending() + ". " + output.tail(),
           new ChildRuntime.NotStarted(death));
     }
   }
@@ -83,7 +79,14 @@ final class ChildProcess implements NativeProcess {
 
   /** So that a failure does not show what was printed for earlier work. */
   void forgetOutput() {
-    output = "";
+    output.forget();
+  }
+
+  /** All that it has printed since then. */
+  String printed() {
+    call(function("fflush"), 0L);
+    call(function("write"), 2, ChildOutput.mark(), (long) ChildOutput.mark().length);
+    return output.untilMark();
   }
 
   void kill() {
@@ -195,23 +198,11 @@ final class ChildProcess implements NativeProcess {
   }
 
   UnavailableException failure(String what, Exception cause) {
-    String said = output.strip();
+    String said = output.tail();
     return new UnavailableException(
         "The GPU runtime %s in a child process. Check the driver (dmesg) and the installation.%s"
             .formatted(what, said.isEmpty() ? "" : " It printed:\n" + said),
         new ChildRuntime.Ended(what, said, cause));
-  }
-
-  private void keepOutput() {
-    byte[] chunk = new byte[KEPT_OUTPUT];
-    try (InputStream in = child.getErrorStream()) {
-      for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
-        String all = output + new String(chunk, 0, count, UTF_8);
-        output = all.substring(Math.max(0, all.length() - KEPT_OUTPUT));
-      }
-    } catch (IOException closed) {
-      // Killing the child closes the pipe.
-    }
   }
 
   private long readWord() throws IOException {

@@ -81,6 +81,11 @@ public final class Worker {
     return type.cast(kept.computeIfAbsent(type, unused -> maker.apply(runtime())));
   }
 
+  /** What it has printed during this job. */
+  public String printed() {
+    return child.process.printed();
+  }
+
   <T> T run(Duration limit, Function<Worker, T> job) {
     jobs++;
     return child.run(

@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.util.List;
 import java.util.function.LongFunction;
 
@@ -26,7 +27,7 @@ record Incident(long block, String what, List<Place> places) {
 
   String describe(String kernel, String chip, LongFunction<String> instruction) {
     StringBuilder text = new StringBuilder("The kernel ");
-    text.append(kernel).append(" was ended on an emulated ").append(chip);
+    text.append(MangledName.nameOrSymbol(kernel)).append(" was ended on an emulated ").append(chip);
     text.append(": it ").append(what).append('.');
     for (Place place : places) {
       text.append(' ').append(place.opening).append(" at ");

@@ -77,7 +77,7 @@ public record Build(
   }
 
   /** The source, if there is nothing to link. */
-  public @Nullable UserSource onlySource() {
+  private @Nullable UserSource onlySource() {
     Input first = inputs.get(0);
     boolean alone = inputs.size() == 1 && first.text() == Kind.SOURCE;
     return alone && stop == null && linkOptions.isEmpty() && !options.contains(CompileUnit.UNLINKED)
@@ -106,6 +106,22 @@ public record Build(
     if (only != null) {
       return Pipeline.one(only, target, options, limit);
     }
+    if (stop != null || inputs.stream().noneMatch(input -> input.text() == Kind.SOURCE)) {
+      return linkAll(limit);
+    }
+    Build described =
+        new Build(
+            target,
+            inputs,
+            headers,
+            nameExpressions,
+            Description.options(target, options),
+            Description.without(linkOptions),
+            null);
+    return Description.beside(name(), () -> linkAll(limit), () -> described.linkAll(limit));
+  }
+
+  private CompileOutput linkAll(@Nullable Duration limit) {
     List<Piece> pieces = new ArrayList<>();
     Map<Integer, UserSource> sources = sources(pieces);
     List<String> all = new ArrayList<>(options);
@@ -224,7 +240,7 @@ public record Build(
   private static byte[] key(Installation installation, LinkUnit unit) {
     CacheKey key =
         new CacheKey()
-            .add(List.of("link 1", unit.target().toString(), String.valueOf(unit.stop())))
+            .add(List.of("link 2", unit.target().toString(), String.valueOf(unit.stop())))
             .add(Environment.describe(installation))
             .add(unit.options());
     for (Piece piece : unit.pieces()) {

@@ -10,10 +10,14 @@ import java.util.zip.ZipInputStream;
 
 /**
  * The source that {@code rocm-loader generate} packed beside its code. It is a zip file of {@code
- * source}, {@code options} with a NUL between them, and the folder {@code headers}.
+ * source}, {@code options} with a NUL between them, any name expressions likewise in {@code names},
+ * and the folder {@code headers}.
  */
 public record BundledSource(
-    SourceText text, Map<String, SourceText> headers, List<String> options) {
+    SourceText text,
+    Map<String, SourceText> headers,
+    List<String> options,
+    List<String> nameExpressions) {
   private static final String HEADERS = "headers/";
 
   public static BundledSource read(byte[] archive) throws IOException {
@@ -37,8 +41,12 @@ public record BundledSource(
     if (text == null || options == null) {
       throw new IOException("It is damaged.");
     }
-    String words = options.decode();
     return new BundledSource(
-        text, headers, words.isEmpty() ? List.of() : List.of(words.split("\0", -1)));
+        text, headers, words(options), words(entries.getOrDefault("names", SourceText.of(""))));
+  }
+
+  private static List<String> words(SourceText list) {
+    String words = list.decode();
+    return words.isEmpty() ? List.of() : List.of(words.split("\0", -1));
   }
 }

@@ -115,13 +115,14 @@ final class CompilerRunner {
   CompileOutput run(@Nullable Duration limit) {
     Span span = Span.compile(name, target);
     try {
-      return runSomewhere(limit);
+      return runUnrecorded(limit);
     } finally {
       span.end();
     }
   }
 
-  private CompileOutput runSomewhere(@Nullable Duration limit) {
+  /** Without an event of Flight Recorder. */
+  CompileOutput runUnrecorded(@Nullable Duration limit) {
     // LLVM answers an option that it does not know, or -help, by ending the process.
     boolean safeHere =
         installation.platform() == Machine.platform()
@@ -157,7 +158,14 @@ final class CompilerRunner {
   private CompileOutput inWorker(Worker worker) {
     temporary = worker.folder().toFile().getParentFile();
     try (ScratchFolder scratch = ScratchFolder.createIn(worker.folder())) {
-      return compile(worker.runtime(), worker, scratch.path());
+      CompileOutput output = compile(worker.runtime(), worker, scratch.path());
+      // Only LLVM's own options make it print.
+      String printed = options.harmless && Environment.APPENDED.harmless ? "" : worker.printed();
+      return new CompileOutput(
+          output.code(),
+          (output.log() + '\n' + printed).strip(),
+          output.loweredNames(),
+          output.included());
     } catch (IOException e) {
       throw cannotWrite(e);
     }

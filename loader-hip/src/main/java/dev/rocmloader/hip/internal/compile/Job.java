@@ -63,7 +63,7 @@ record Job(UserSource source, TargetId target, Options options, int waveSize) {
     Map<String, SourceText> headers = new TreeMap<>(HeaderFolder.givenAndBuiltIn(source()));
     return new CacheKey()
         .add(Environment.describe(installation))
-        .add(List.of(target().toString(), String.valueOf(sourceFolder())))
+        .add(List.of("with types", target().toString(), String.valueOf(sourceFolder())))
         .addBytes(List.of(text(), StandardHeaders.DIGEST))
         .add(headers.keySet())
         .addBytes(headers.values().stream().map(SourceText::toArray).toList())

@@ -7,6 +7,7 @@ import dev.rocmloader.hip.internal.cache.CompileCache;
 import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.target.TargetId;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,21 +82,43 @@ public final class Pipeline {
     Instant start = Instant.now();
     HeaderScan scan = new HeaderScan(job.prologue(), source, options.folders);
     Installation installation = Installations.toRun(target);
-    output = new CompilerRunner(installation, job, scan).run(limit);
+    output = compile(installation, job, words, scan, limit);
     int waveSize = WaveSize.actual(job, output);
     if (waveSize != job.waveSize()) {
-      output = new CompilerRunner(installation, job.withWaveSize(waveSize), scan).run(limit);
+      output = compile(installation, job.withWaveSize(waveSize), words, scan, limit);
     }
     // A compiler that gives no list has read no file, if the source names none.
     List<String> read =
         output.included() == null && scan.namesNoFile() ? List.of() : output.included();
-    if (cache != null && read != null) {
+    if (cache != null && read != null && !Description.failed(output)) {
       IncludedFiles files = IncludedFiles.of(job, read, Environment.headerFolders(installation));
       if (files != null) {
         store(cache, job.key(installation), files, output, start);
       }
     }
     return output.including(read);
+  }
+
+  private static CompileOutput compile(
+      Installation installation,
+      Job job,
+      List<String> words,
+      HeaderScan scan,
+      @Nullable Duration limit) {
+    CompilerRunner runner = new CompilerRunner(installation, job, scan);
+    if (words.contains(CompileUnit.UNLINKED)) {
+      return runner.run(limit); // The link finds the types.
+    }
+    Job described =
+        new Job(
+            job.source(),
+            job.target(),
+            new Options(Description.options(job.target(), words)),
+            job.waveSize());
+    return Description.beside(
+        job.source().name(),
+        () -> runner.run(limit),
+        () -> new CompilerRunner(installation, described, scan).runUnrecorded(limit));
   }
 
   /** A job's key leads to the files that it read last time, and their contents lead to the code. */

@@ -38,7 +38,11 @@ public final class SourceArchive {
    * @param included what the compiler read, which adds the headers that a macro names
    */
   public static byte[] of(
-      Path source, List<Path> folders, List<Path> included, List<String> options)
+      Path source,
+      List<Path> folders,
+      List<Path> included,
+      List<String> options,
+      List<String> nameExpressions)
       throws IOException {
     SourceArchive archive = new SourceArchive(folders);
     archive.add(whole(source));
@@ -47,7 +51,11 @@ public final class SourceArchive {
         archive.add(whole(header));
       }
     }
-    return zip(archive.entries(whole(source), options));
+    Map<String, byte[]> entries = archive.entries(whole(source), options);
+    if (!nameExpressions.isEmpty()) {
+      entries.put("names", String.join("\0", nameExpressions).getBytes(UTF_8));
+    }
+    return zip(entries);
   }
 
   /** Follows both branches of each conditional, since another chip may take the other. */

@@ -42,7 +42,7 @@ public final class AsyncTransfer {
   public static CompletableFuture<Void> start(Transfer transfer) {
     Span span = transfer.span();
     CompletableFuture<Void> done = new AsyncTransfer(transfer).enqueue();
-    transfer.notePointers();
+    transfer.noteContents();
     span.end();
     return done;
   }

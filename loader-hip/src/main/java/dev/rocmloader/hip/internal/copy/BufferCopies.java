@@ -31,6 +31,7 @@ public final class BufferCopies {
         .add(target.slice(0, bytes), Access.OVERWRITE)
         .submit(stream, Routes.copy(target, to, source, from, stream));
     replacePointers(target, bytes, source.pointers(), stream);
+    target.noteElements(source.elements(), bytes);
     span.end();
   }
 

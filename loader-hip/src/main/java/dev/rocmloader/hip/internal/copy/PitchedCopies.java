@@ -59,6 +59,7 @@ public final class PitchedCopies {
     pointers.forEach(
         (index, buffer) ->
             target.notePointer(to.row(index / to.width()) + index % to.width(), buffer));
+    target.noteElements(source.elements(), to.bytes());
     span.end();
   }
 
@@ -162,7 +163,7 @@ public final class PitchedCopies {
             byRow(data::write, box),
             data::isConfined,
             (offset, bytes) -> packed(data.pointers(), box));
-    return new JavaMemory(access, 0, box.bytes(), element, data.writable(), data.shared());
+    return new JavaMemory(access, 0, box.bytes(), data.elements(), data.writable(), data.shared());
   }
 
   private interface RowMover {

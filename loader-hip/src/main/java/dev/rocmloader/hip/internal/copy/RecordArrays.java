@@ -27,7 +27,7 @@ public final class RecordArrays {
         };
     return JavaMemory.converted(
         array.length,
-        size,
+        struct.type(),
         (staging, index, count) -> {
           for (int i = 0; i < count; i++) {
             struct.write(staging.put(i * size, padding), i * size, array[index + i], addresses);

@@ -88,6 +88,7 @@ public final class Transfer {
         upload(memory, buffer, data, DeviceStream.side(memory.device)).copy();
       }
       data.pointers().forEach(buffer::notePointer);
+      buffer.setElements(data.elements());
     } catch (RuntimeException | Error e) {
       try {
         buffer.close();
@@ -110,7 +111,7 @@ public final class Transfer {
     stream.timeline.callbacks.throwUnreported();
     Span span = span();
     copy();
-    notePointers();
+    noteContents();
     span.end();
     stream.device.faults.throwAnySince(knownFaults);
   }
@@ -119,9 +120,10 @@ public final class Transfer {
     return Span.copy(stream.device.ordinal(), upload ? "upload" : "download", data.size());
   }
 
-  void notePointers() {
+  void noteContents() {
     if (upload) {
       BufferCopies.replacePointers(buffer, buffer.size, data.pointers(), stream);
+      buffer.noteElements(data.elements(), buffer.size);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.rocmloader.hip.internal.doctor;
 
 import dev.rocmloader.core.Platform;
+import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.discovery.Discovery;
 import dev.rocmloader.core.internal.discovery.Installation;
@@ -13,14 +14,17 @@ import dev.rocmloader.core.internal.runtime.DriverStart;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.Finding.Kind;
+import dev.rocmloader.hip.Intermediate;
 import dev.rocmloader.hip.internal.backend.Backend;
 import dev.rocmloader.hip.internal.checkup.Checkup;
 import dev.rocmloader.hip.internal.checkup.Fault;
 import dev.rocmloader.hip.internal.checkup.Notes;
+import dev.rocmloader.hip.internal.compile.LlvmFacts;
 import dev.rocmloader.hip.internal.driver.DefaultDevice;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.NoGpu;
 import dev.rocmloader.hip.internal.platform.Backends;
+import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +91,30 @@ public final class Examination {
       notes.add("Devices", "none");
       reportUnexplained();
     }
+    if (!devices.isEmpty() && backend.linker().stops().contains(Intermediate.Form.IR)) {
+      describeLlvm(devices.get(0).arch().target(), limit);
+    }
     return new Result(platform, devices, notes);
+  }
+
+  private void describeLlvm(TargetId target, Duration limit) {
+    try {
+      LlvmFacts llvm = LlvmFacts.of(target, limit);
+      List<Path> libraries = llvm.deviceLibraries();
+      notes.add("LLVM", llvm.version() + " for " + llvm.triple());
+      notes.add("LLVM", "data layout " + llvm.dataLayout());
+      notes.add("LLVM", "features of " + target + ": " + llvm.features());
+      notes.add("LLVM", "code object versions " + llvm.codeObjectVersions());
+      notes.add(
+          "LLVM",
+          "device libraries "
+              + (libraries.isEmpty()
+                  ? "only inside the compiler"
+                  : "in " + libraries.get(0).getParent()));
+    } catch (RocmException | IllegalArgumentException e) {
+      notes.add(
+          "LLVM", "unknown: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    }
   }
 
   /** Without it, every other check would give a false answer. */

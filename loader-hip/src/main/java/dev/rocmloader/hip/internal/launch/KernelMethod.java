@@ -2,7 +2,6 @@ package dev.rocmloader.hip.internal.launch;
 
 import dev.rocmloader.core.internal.classes.Callee;
 import dev.rocmloader.core.internal.classes.UserInterface;
-import dev.rocmloader.hip.internal.compile.ParameterType;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
 import dev.rocmloader.hsa.internal.launch.SegmentBytes;
@@ -10,6 +9,7 @@ import dev.rocmloader.hsa.internal.struct.Primitive;
 import dev.rocmloader.hsa.internal.struct.Struct;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +28,7 @@ public final class KernelMethod implements Callee {
   private final DeviceStream defaultStream;
 
   private KernelMethod(
-      Method method, LoadedKernel kernel, DeviceStream stream, Handles.Typed handles) {
-    this.kernel = kernel;
+      Method method, LoadedKernel found, DeviceStream stream, Handles.Typed handles) {
     this.handles = handles;
     defaultStream = stream;
     Class<?>[] types = method.getParameterTypes();
@@ -40,7 +39,7 @@ public final class KernelMethod implements Callee {
       throw new IllegalArgumentException(
           "A kernel's method returns void, and starts with a Grid, or a GpuStream and a Grid.");
     }
-    kernel.layout.checkCount(types.length - grid - 1);
+    kernel = found.with(found.layout.forClasses(Arrays.copyOfRange(types, grid + 1, types.length)));
     scalars = new Primitive[kernel.layout.count()];
     for (int i = 0; i < scalars.length; i++) {
       scalars[i] = Primitive.of(types[grid + 1 + i]);
@@ -70,30 +69,14 @@ public final class KernelMethod implements Callee {
   private void check(int index, Class<?> type) {
     ArgumentLayout layout = kernel.layout;
     Primitive scalar = scalars[index];
-    String given = (type == int.class ? "an " : "a ") + type.getSimpleName();
     if (scalar != null) {
-      layout.valueOffset(index, scalar.size(), given);
-      if (scalar.size() >= Integer.BYTES) {
-        boolean floating = scalar == Primitive.FLOAT || scalar == Primitive.DOUBLE;
-        checkType(index, floating ? ParameterType.FLOATING : ParameterType.INTEGER, given);
-      }
+      layout.convertedTo(index, scalar);
     } else if (handles.isBuffer(type)) {
-      layout.pointerOffset(index, given);
-      if (!layout.isKnownPointer(index)) {
-        checkType(index, ParameterType.POINTER, given);
-      }
+      layout.pointerOffset(index, "a " + type.getSimpleName());
     } else if (type.isRecord()) {
       layout.structOffset(index, Struct.of(type));
     } else if (type != ByteBuffer.class && !SegmentBytes.isSegment(type)) {
       throw layout.unsupported(index, type);
-    }
-  }
-
-  private void checkType(int index, ParameterType kind, String given) {
-    ParameterType declared = kernel.arguments.types.declared(index, kind).join();
-    if (declared != kind) {
-      throw new IllegalArgumentException(
-          kernel.layout.name(index) + " is " + declared + ", but got " + given + ".");
     }
   }
 

@@ -2,7 +2,6 @@ package dev.rocmloader.hip.internal.launch;
 
 import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.core.internal.classes.Callee;
-import dev.rocmloader.hip.internal.memory.Access;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
@@ -46,8 +45,8 @@ final class LaunchCall implements Callee.Call, TypeLayout.Addresses {
     kernel.checkStream(stream);
     LaunchCall call = SPARE.getAndSet(slot(), null);
     call = call != null ? call : Objects.requireNonNullElseGet(MORE.poll(), LaunchCall::new);
-    if (call.block.bytes().capacity() < kernel.arguments.size) {
-      call.block = ArgumentBlock.allocate(kernel.arguments.size);
+    if (call.block.bytes().capacity() < kernel.layout.size) {
+      call.block = ArgumentBlock.allocate(kernel.layout.size);
     }
     kernel.arguments.link(call.block);
     call.kernel = kernel;
@@ -62,20 +61,23 @@ final class LaunchCall implements Callee.Call, TypeLayout.Addresses {
 
   void put(int parameter, @Nullable Object value) {
     KernelArguments arguments = Objects.requireNonNull(kernel).arguments;
-    current = parameter;
-    Region buffer = arguments.put(block.bytes(), parameter, value, this);
+    Region buffer = arguments.buffer(value);
     if (buffer != null) {
-      operands.add(buffer, arguments.types.accesses()[parameter]);
+      operands.add(buffer, arguments.put(block.bytes(), parameter, buffer));
+    } else {
+      current = parameter;
+      arguments.layout.put(block.bytes(), parameter, value, this);
     }
   }
 
   @Override
   public long of(NativeHandle target, int at) {
-    Region buffer = Objects.requireNonNull(kernel).arguments.buffer(current, target);
+    KernelArguments arguments = Objects.requireNonNull(kernel).arguments;
+    Region buffer = arguments.buffer(target);
     if (buffer == null) {
       return target.handle();
     }
-    operands.add(buffer, Access.WRITE);
+    operands.add(buffer, arguments.check(current, at, buffer));
     return buffer.address;
   }
 
@@ -88,8 +90,8 @@ final class LaunchCall implements Callee.Call, TypeLayout.Addresses {
   public void bits(int index, long bits) {
     KernelMethod called = Objects.requireNonNull(method);
     int parameter = index - called.grid - 1;
-    int offset = called.kernel.layout.offset(parameter);
-    Objects.requireNonNull(called.scalars[parameter]).put(block.bytes(), offset, bits);
+    called.kernel.layout.put(
+        block.bytes(), parameter, Objects.requireNonNull(called.scalars[parameter]), bits);
   }
 
   @Override

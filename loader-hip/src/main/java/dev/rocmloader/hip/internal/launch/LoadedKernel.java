@@ -12,6 +12,7 @@ import dev.rocmloader.hsa.internal.launch.Geometry;
 import dev.rocmloader.hsa.internal.launch.GridFitting;
 import dev.rocmloader.hsa.internal.launch.KernelFacts;
 import dev.rocmloader.hsa.internal.launch.Shape;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.lang.ref.Reference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class LoadedKernel {
   final KernelArguments arguments;
   final ArgumentLayout layout;
 
+  private final Handles handles;
   private final GridFitting fitting;
   private final OpenDevice device;
   private final Driver driver;
@@ -36,29 +38,50 @@ public final class LoadedKernel {
   private boolean needsRoom;
   private boolean hasCooperated;
 
-  LoadedKernel(
-      Lifetime module,
-      String name,
-      KernelFacts facts,
-      TypeCheck.Declaration declaration,
-      Handles handles) {
+  /** The last one that {@link #taking} made. */
+  private volatile @Nullable LoadedKernel spread;
+
+  LoadedKernel(Lifetime module, String name, KernelFacts facts, Handles handles) {
+    this(module, name, facts, new ArgumentLayout(name, facts.parameters()), handles);
+  }
+
+  private LoadedKernel(
+      Lifetime module, String name, KernelFacts facts, ArgumentLayout layout, Handles handles) {
+    this.handles = handles;
+    this.layout = layout;
     this.module = module;
     this.name = name;
     this.facts = facts;
     needsRoom = facts.needsRoom();
     device = module.device;
     driver = device.driver;
-    arguments = new KernelArguments(name, device, facts.parameters(), declaration, handles);
-    layout = arguments.layout;
+    arguments = new KernelArguments(layout, device, handles);
     fitting =
         new GridFitting(
-            name, facts, driver.facts().limits(), driver.facts().arch().ldsPerWorkgroup());
+            MangledName.nameOrSymbol(name),
+            facts,
+            driver.facts().limits(),
+            driver.facts().arch().ldsPerWorkgroup());
+  }
+
+  /** This kernel with another layout, in which records stand for several parameters. */
+  LoadedKernel with(ArgumentLayout other) {
+    return other == layout ? this : new LoadedKernel(module, name, facts, other, handles);
+  }
+
+  private LoadedKernel taking(@Nullable Object[] values) {
+    LoadedKernel other = spread;
+    if (other == null || !other.layout.takes(values)) {
+      other = with(layout.forValues(values));
+      spread = other;
+    }
+    return other;
   }
 
   public void launch(DeviceStream stream, Shape shape, @Nullable Object[] values) {
-    layout.checkCount(values.length);
     Geometry geometry = fit(shape);
-    LaunchCall call = LaunchCall.begin(this, stream, null);
+    LaunchCall call =
+        LaunchCall.begin(values.length == layout.count() ? this : taking(values), stream, null);
     try {
       for (int i = 0; i < values.length; i++) {
         call.put(i, values[i]);
@@ -72,8 +95,7 @@ public final class LoadedKernel {
 
   public PreparedLaunch prepare(Shape shape, @Nullable Object[] values) {
     checkOpen();
-    layout.checkCount(values.length);
-    PreparedLaunch launch = new PreparedLaunch(this, fit(shape));
+    PreparedLaunch launch = new PreparedLaunch(with(layout.forValues(values)), fit(shape));
     for (int i = 0; i < values.length; i++) {
       launch.set(i, values[i]);
     }
@@ -169,9 +191,6 @@ public final class LoadedKernel {
       stream.exit();
       Reference.reachabilityFence(module);
     }
-    if (stream.timeline.hasMetConflicts()) {
-      arguments.types.learnAccesses();
-    }
   }
 
   /**
@@ -206,8 +225,8 @@ public final class LoadedKernel {
       throw new IllegalStateException(
           "A graph cannot hold the cooperative launch of " + name + ".");
     }
-    ArgumentBlock copy = ArgumentBlock.allocate(arguments.size);
-    copy.bytes().put(0, block.bytes(), 0, arguments.size);
+    ArgumentBlock copy = ArgumentBlock.allocate(layout.size);
+    copy.bytes().put(0, block.bytes(), 0, layout.size);
     arguments.link(copy);
     operands.record(stream, handle -> enqueue(geometry, handle, copy), module);
   }

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.launch;
 
+import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hip.internal.memory.Access;
 import dev.rocmloader.hip.internal.memory.Operands;
 import dev.rocmloader.hip.internal.memory.Region;
@@ -7,124 +8,121 @@ import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
 import dev.rocmloader.hsa.internal.launch.Geometry;
 import dev.rocmloader.hsa.internal.launch.Shape;
+import dev.rocmloader.hsa.internal.struct.Primitive;
+import dev.rocmloader.hsa.internal.struct.Struct;
+import dev.rocmloader.hsa.internal.struct.TypeLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A launch with an argument block of its own. Running and changing it allocate nothing. */
 public final class PreparedLaunch {
-  /** The buffers, listed for what was then known of the kernel's parameters. */
-  @SuppressWarnings("ArrayRecordComponent") // Only its identity is compared.
-  private record Listing(Access[] accesses, Operands operands) {}
+  /** The buffers of one argument, with what the kernel may do to each. */
+  private static final class Uses {
+    final List<Region> buffers = new ArrayList<>();
+    final List<Access> accesses = new ArrayList<>();
+
+    void add(Region buffer, Access access) {
+      buffers.add(buffer);
+      accesses.add(access);
+    }
+  }
 
   private final LoadedKernel kernel;
   private final KernelArguments arguments;
   private final ArgumentLayout layout;
   private final ArgumentBlock block;
-  private final @Nullable Region[] buffers;
-  private @Nullable StructArguments structs;
+  private final Uses[] uses;
+  private final Operands operands = Operands.ofCode();
+  private final TypeLayout.Addresses inRecord = this::addressOf;
   private Geometry geometry;
 
-  /** Threads that share the launch may replace it, but only a setter changes it. */
-  private Listing listing;
+  // An argument goes here first, so that a record that is refused halfway changes nothing.
+  private @Nullable ByteBuffer draft;
+  private Uses found = new Uses();
+  private int current;
 
   PreparedLaunch(LoadedKernel kernel, Geometry geometry) {
     this.kernel = kernel;
     this.geometry = geometry;
     arguments = kernel.arguments;
     layout = kernel.layout;
-    block = ArgumentBlock.allocate(arguments.size);
-    buffers = new Region[layout.count()];
-    listing = new Listing(arguments.types.accesses(), Operands.ofCode());
+    block = ArgumentBlock.allocate(layout.size);
+    uses = new Uses[layout.count()];
+    Arrays.setAll(uses, index -> new Uses());
     arguments.link(block);
   }
 
-  @SuppressWarnings("ArrayEquals") // A new array is what says that more is known.
   public void run(DeviceStream stream) {
     kernel.checkStream(stream);
-    Access[] accesses = arguments.types.accesses();
-    if (listing.accesses != accesses) {
-      listing = new Listing(accesses, list(accesses, Operands.ofCode()));
-    }
     try {
-      kernel.submit(stream, geometry, block, listing.operands);
+      kernel.submit(stream, geometry, block, operands);
     } catch (IllegalStateException e) {
-      checkBuffers();
+      // Names the argument, if a closed buffer is why the launch was refused.
+      for (int index = 0; index < uses.length; index++) {
+        for (Region buffer : uses[index].buffers) {
+          arguments.checkUsable(index, buffer);
+        }
+      }
       throw e;
     }
   }
 
   public void set(int index, @Nullable Object value) {
-    if (value instanceof Record struct) {
-      if (structs == null) {
-        structs = new StructArguments(arguments);
+    found.buffers.clear();
+    found.accesses.clear();
+    Region buffer = arguments.buffer(value);
+    if (buffer != null) {
+      found.add(buffer, arguments.put(block.bytes(), index, buffer));
+    } else if (value instanceof Record) {
+      if (draft == null) {
+        draft = ByteBuffer.allocate(layout.size).order(ByteOrder.nativeOrder());
       }
-      structs.set(block.bytes(), index, struct);
-      buffers[index] = null;
-      list(listing.accesses, listing.operands);
+      current = index;
+      layout.put(draft, index, value, inRecord);
+      int offset = layout.offset(index);
+      block.bytes().put(offset, draft, offset, Struct.of(value.getClass()).size());
     } else {
-      replace(index, arguments.put(block.bytes(), index, value, (target, at) -> 0));
+      layout.put(block.bytes(), index, value, inRecord);
+    }
+    Uses old = uses[index];
+    uses[index] = found;
+    found = old;
+    if (!old.buffers.equals(uses[index].buffers) || !old.accesses.equals(uses[index].accesses)) {
+      list();
     }
   }
 
-  public void setInt(int index, int value) {
-    layout.putInt(block.bytes(), index, value);
-    arguments.types.sawInteger(index);
-  }
-
-  public void setFloat(int index, float value) {
-    layout.putFloat(block.bytes(), index, value);
-    arguments.types.sawFloating(index);
-  }
-
-  public void setLong(int index, long value) {
-    layout.putLong(block.bytes(), index, value);
-    arguments.types.sawInteger(index);
-    replace(index, null);
-  }
-
-  public void setDouble(int index, double value) {
-    layout.putDouble(block.bytes(), index, value);
-    arguments.types.sawFloating(index);
-    replace(index, null);
+  public void set(int index, Primitive type, long bits) {
+    layout.put(block.bytes(), index, type, bits);
+    if (!uses[index].buffers.isEmpty()) {
+      uses[index].buffers.clear();
+      uses[index].accesses.clear();
+      list();
+    }
   }
 
   public void setShape(Shape shape) {
     geometry = kernel.fit(shape);
   }
 
-  private void replace(int index, @Nullable Region buffer) {
-    if (buffers[index] != buffer || structs != null) {
-      buffers[index] = buffer;
-      if (structs != null) {
-        structs.buffers(index).clear();
-      }
-      list(listing.accesses, listing.operands);
+  private long addressOf(NativeHandle target, int at) {
+    Region buffer = arguments.buffer(target);
+    if (buffer == null) {
+      return target.handle();
     }
+    found.add(buffer, arguments.check(current, at, buffer));
+    return buffer.address;
   }
 
-  private Operands list(Access[] accesses, Operands into) {
-    into.clear();
-    for (int index = 0; index < buffers.length; index++) {
-      Region buffer = buffers[index];
-      if (buffer != null) {
-        into.add(buffer, accesses[index]);
-      }
-      for (int i = 0; structs != null && i < structs.buffers(index).size(); i++) {
-        into.add(structs.buffers(index).get(i), Access.WRITE);
-      }
-    }
-    return into;
-  }
-
-  /** Names the argument, if a closed buffer is why the launch was refused. */
-  private void checkBuffers() {
-    for (int index = 0; index < buffers.length; index++) {
-      Region buffer = buffers[index];
-      if (buffer != null) {
-        arguments.usable(index, buffer);
-      } else if (structs != null) {
-        for (Region inStruct : structs.buffers(index)) {
-          arguments.usable(index, inStruct);
-        }
+  private void list() {
+    operands.clear();
+    for (Uses each : uses) {
+      for (int i = 0; i < each.buffers.size(); i++) {
+        operands.add(each.buffers.get(i), each.accesses.get(i));
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.link;
 
 import dev.rocmloader.target.internal.linking.LinkSymbol;
 import dev.rocmloader.target.internal.linking.LinkSymbol.Use;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -63,10 +64,42 @@ public final class Resolution {
     definers.forEach(
         (name, inputs) -> {
           if (inputs.size() > 1) {
-            errors.add("duplicate symbol " + name + ", defined in " + String.join(" and ", inputs));
+            errors.add(
+                "duplicate symbol "
+                    + MangledName.readable(name)
+                    + ", defined in "
+                    + String.join(" and ", inputs));
           }
         });
+    findDisagreements(errors);
     fail(errors);
+  }
+
+  /** LLVM links a call of one type to a function of another, and the result is garbage. */
+  private void findDisagreements(List<String> errors) {
+    record Typed(Piece piece, LinkSymbol symbol) {}
+    Map<String, Typed> definitions = new HashMap<>();
+    List<Typed> all = new ArrayList<>();
+    chosen.forEach(piece -> symbolsOf(piece).forEach(symbol -> all.add(new Typed(piece, symbol))));
+    for (Use use : List.of(Use.DEFINES, Use.DEFINES_WEAKLY)) {
+      all.stream()
+          .filter(each -> each.symbol.use() == use)
+          .forEach(each -> definitions.putIfAbsent(each.symbol.name(), each));
+    }
+    for (Typed each : all) {
+      Typed definition = definitions.get(each.symbol.name());
+      if (definition != null
+          && !definition.piece.equals(each.piece)
+          && !each.symbol.agreesWith(definition.symbol)) {
+        errors.add(
+            "%s declares %s, but %s defines %s"
+                .formatted(
+                    each.piece.name(),
+                    each.symbol.declaration(),
+                    definition.piece.name(),
+                    definition.symbol.declaration()));
+      }
+    }
   }
 
   private void choose(Piece piece) {
@@ -105,7 +138,11 @@ public final class Resolution {
     for (String name : names) {
       Set<String> inputs = users.getOrDefault(name, Set.of("the generated code"));
       errors.add(
-          "undefined symbol " + name + ", used in " + String.join(" and ", inputs) + hint(name));
+          "undefined symbol "
+              + MangledName.readable(name)
+              + ", used in "
+              + String.join(" and ", inputs)
+              + hint(name));
     }
     fail(errors);
   }
@@ -114,7 +151,9 @@ public final class Resolution {
   private String hint(String missing) {
     for (String name : defined) {
       if (mangles(name, missing) || mangles(missing, name)) {
-        return ". There is " + name + "; declare the function extern \"C\" in HIP";
+        return ". There is "
+            + MangledName.readable(name)
+            + "; declare the function extern \"C\" in HIP";
       }
     }
     return "";

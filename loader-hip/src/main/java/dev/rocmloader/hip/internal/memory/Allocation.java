@@ -6,6 +6,7 @@ import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hip.internal.timeline.Fence;
 import dev.rocmloader.hip.internal.timeline.Timeline;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -24,6 +25,9 @@ public final class Allocation {
 
   /** Whether a stream of the user's other than that has been given it. */
   volatile boolean strayed;
+
+  /** The type of its elements, if it was made from an array and still holds only those. */
+  volatile @Nullable SourceType elements;
 
   /** The buffers whose addresses were uploaded into it, by where they lie; null for none yet. */
   private volatile @Nullable ConcurrentNavigableMap<Long, Region> pointers;

@@ -1,20 +1,29 @@
 package dev.rocmloader.hip.internal.memory;
 
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.hsa.internal.struct.Primitive;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array, buffer or segment as one side of a copy.
  *
  * @param holder a primitive array, or else an {@link Adapter}
  * @param start where in the holder it begins, in bytes
+ * @param elements their type; null for plain bytes
  * @param shared whether other threads are known to be allowed to touch it
  */
 public record JavaMemory(
-    Object holder, long start, long size, int elementSize, boolean writable, boolean shared) {
+    Object holder,
+    long start,
+    long size,
+    @Nullable SourceType elements,
+    boolean writable,
+    boolean shared) {
   /** Moves bytes between some memory, from an offset, and the whole of a staging buffer. */
   public interface Mover {
     void move(long offset, ByteBuffer staging);
@@ -41,7 +50,7 @@ public record JavaMemory(
     int size = buffer.remaining();
     if (buffer.hasArray()) {
       int start = buffer.arrayOffset() + buffer.position();
-      return new JavaMemory(buffer.array(), start, size, 1, true, true);
+      return new JavaMemory(buffer.array(), start, size, null, true, true);
     }
     ByteBuffer range = buffer.slice();
     Adapter adapter =
@@ -49,22 +58,33 @@ public record JavaMemory(
             (offset, staging) -> staging.put(0, range, (int) offset, staging.capacity()),
             (offset, staging) -> range.put((int) offset, staging, 0, staging.capacity()),
             () -> range.isDirect() && LocalProcess.get().ffi.isConfined(range));
-    return new JavaMemory(adapter, 0, size, 1, !range.isReadOnly(), !range.isDirect());
+    return new JavaMemory(adapter, 0, size, null, !range.isReadOnly(), !range.isDirect());
   }
 
-  public static JavaMemory ofArray(Object array, int length, int width) {
-    return new JavaMemory(array, 0, (long) length * width, width, true, true);
+  public static JavaMemory ofArray(Object array, int length, Primitive type) {
+    return new JavaMemory(
+        array,
+        0,
+        (long) length * type.size(),
+        type == Primitive.BYTE ? null : type.type(),
+        true,
+        true);
   }
 
-  /** An array whose elements take {@code width} bytes each once they are converted. */
-  public static JavaMemory converted(int length, int width, Elements read, Elements write) {
-    return converted(length, width, read, write, (offset, bytes) -> Map.of());
+  /** An array whose elements have that type once they are converted. */
+  public static JavaMemory converted(int length, SourceType type, Elements read, Elements write) {
+    return converted(length, type, read, write, (offset, bytes) -> Map.of());
   }
 
   public static JavaMemory converted(
-      int length, int width, Elements read, Elements write, Pointers pointers) {
+      int length, SourceType type, Elements read, Elements write, Pointers pointers) {
+    int width = (int) type.size;
     Adapter adapter = new Adapter(mover(read, width), mover(write, width), () -> false, pointers);
-    return ofArray(adapter, length, width);
+    return new JavaMemory(adapter, 0, length * type.size, type, true, true);
+  }
+
+  public int elementSize() {
+    return elements == null ? 1 : (int) elements.size;
   }
 
   private static Mover mover(Elements elements, int width) {
@@ -74,11 +94,12 @@ public record JavaMemory(
 
   public JavaMemory slice(long offset, long bytes) {
     Objects.checkFromIndexSize(offset, bytes, size);
+    int elementSize = elementSize();
     if (offset % elementSize != 0 || bytes % elementSize != 0) {
       throw new IllegalArgumentException(
           bytes + " bytes at offset " + offset + " split elements of " + elementSize + " bytes.");
     }
-    return new JavaMemory(holder, start + offset, bytes, elementSize, writable, shared);
+    return new JavaMemory(holder, start + offset, bytes, elements, writable, shared);
   }
 
   /** The buffers that its records point to, by offset. */

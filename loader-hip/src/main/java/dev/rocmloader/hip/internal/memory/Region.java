@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.memory;
 
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.stream.OpenDevice;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ public final class Region {
 
   final Allocation allocation;
   final boolean ordered;
+  private final boolean typed;
 
   /** That of the allocation, unless this is a wrapper, which can be closed before that. */
   final Lifetime lifetime;
@@ -39,7 +41,13 @@ public final class Region {
   private volatile @Nullable Operands overwritten;
 
   private Region(
-      Region whole, long offset, long size, boolean ordered, Lifetime lifetime, Runnable close) {
+      Region whole,
+      long offset,
+      long size,
+      boolean ordered,
+      boolean typed,
+      Lifetime lifetime,
+      Runnable close) {
     Views all = whole.views;
     allocation = whole.allocation;
     address = whole.address + offset;
@@ -47,6 +55,7 @@ public final class Region {
     views = all == null ? null : (start, length) -> all.of(offset + start, length);
     this.size = size;
     this.ordered = ordered;
+    this.typed = typed;
     this.lifetime = lifetime;
     this.close = close;
   }
@@ -60,6 +69,7 @@ public final class Region {
     size = allocation.size;
     lifetime = allocation.lifetime;
     ordered = true;
+    typed = true;
   }
 
   /** All of some device memory that ends with its owner. */
@@ -95,20 +105,43 @@ public final class Region {
       throw new IndexOutOfBoundsException(
           "Cannot take " + bytes + " bytes at offset " + offset + " of " + this + ".");
     }
-    return new Region(this, offset, bytes, ordered, lifetime, () -> {});
+    return new Region(this, offset, bytes, ordered, typed, lifetime, () -> {});
   }
 
   /** Its work follows none, so the initial contents have to be there already. */
   public Region unordered() {
     checkOpen();
     allocation.settle();
-    return new Region(this, 0, size, false, lifetime, () -> {});
+    return new Region(this, 0, size, false, typed, lifetime, () -> {});
+  }
+
+  public Region untyped() {
+    checkOpen();
+    return new Region(this, 0, size, ordered, false, lifetime, () -> {});
+  }
+
+  /** Null if it fits any pointer. */
+  public @Nullable SourceType elements() {
+    return typed ? allocation.elements : null;
+  }
+
+  /** For a buffer that has just been made from an array. */
+  public void setElements(@Nullable SourceType type) {
+    allocation.elements = type;
+  }
+
+  /** Notes what has been copied into so many of its bytes. A buffer with no type gets none. */
+  public void noteElements(@Nullable SourceType type, long bytes) {
+    SourceType known = allocation.elements;
+    if (known != null && known != type && type != null && bytes > 0) {
+      allocation.elements = bytes == allocation.size ? type : null;
+    }
   }
 
   /** A view with a close of its own, which waits for the device and frees nothing. */
   Region wrapper(long offset, long bytes) {
     Lifetime own = new Lifetime(device(), "buffer", () -> {});
-    return new Region(this, offset, bytes, true, own, () -> closeWrapper(own));
+    return new Region(this, offset, bytes, true, false, own, () -> closeWrapper(own));
   }
 
   private void closeWrapper(Lifetime own) {

@@ -15,6 +15,9 @@ import dev.rocmloader.hip.internal.toolchain.Linker;
 import dev.rocmloader.target.TargetId;
 import dev.rocmloader.target.internal.linking.LinkSymbol;
 import dev.rocmloader.target.internal.linking.ObjectFile;
+import dev.rocmloader.target.internal.types.KernelTypes;
+import dev.rocmloader.target.internal.types.PtxTypes;
+import dev.rocmloader.target.internal.types.Signature;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -22,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -58,6 +62,11 @@ final class CudaLinker implements Linker.Loaded {
           resolution.undefined().stream().filter(BUILT_IN.asMatchPredicate().negate()).toList());
     }
 
+    Map<String, Signature> kernels = new TreeMap<>();
+    resolution.chosen().stream()
+        .filter(piece -> piece.kind() == Kind.PTX)
+        .forEach(piece -> kernels.putAll(PtxTypes.kernels(piece.bytes())));
+
     CudaLibrary library = driver(unit);
     CudaApi cuda = library.cuda;
     int device = cuda.cuDeviceGet(0);
@@ -65,7 +74,10 @@ final class CudaLinker implements Linker.Loaded {
     long context = cuda.cuDevicePrimaryCtxRetain(device);
     try {
       cuda.cuCtxSetCurrent(context);
-      return new CompileOutput(link(library, unit, resolution.chosen(), options), "", Map.of());
+      return new CompileOutput(
+          KernelTypes.save(link(library, unit, resolution.chosen(), options), kernels),
+          "",
+          Map.of());
     } finally {
       cuda.cuCtxSetCurrent(before);
       // An idle worker would hold hundreds of megabytes of the GPU's memory.

@@ -5,11 +5,12 @@ import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.host.LargeStack;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hsa.internal.launch.KernelFacts;
-import dev.rocmloader.hsa.internal.launch.KernelFacts.Kind;
-import dev.rocmloader.hsa.internal.launch.KernelFacts.Parameter;
 import dev.rocmloader.hsa.internal.launch.LoadedModule;
+import dev.rocmloader.hsa.internal.launch.Parameter;
+import dev.rocmloader.hsa.internal.launch.Parameter.Kind;
 import dev.rocmloader.target.GpuBinary;
-import dev.rocmloader.target.internal.loading.NvidiaCode;
+import dev.rocmloader.target.internal.bytes.NvidiaCode;
+import dev.rocmloader.target.internal.types.KernelTypes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class CudaModule implements LoadedModule<KernelFacts> {
   private final CudaApi cuda;
   private final CudaDriver device;
   private final boolean describesKernels;
+  private final KernelTypes types;
   private final long handle;
 
   CudaModule(CudaApi cuda, CudaDriver device, boolean describesKernels, byte[] binary) {
@@ -30,6 +32,7 @@ final class CudaModule implements LoadedModule<KernelFacts> {
     this.describesKernels = describesKernels;
     Driver.checkNotInCallback();
     byte[] image = image(binary, device);
+    types = new KernelTypes(NvidiaCode.isPtx(binary) ? binary : image);
     // The driver compiles PTX as it loads.
     handle = LargeStack.call("rocm-loader-module", () -> cuda.cuModuleLoadData(image));
   }
@@ -95,7 +98,7 @@ final class CudaModule implements LoadedModule<KernelFacts> {
         device.facts().arch().ldsPerWorkgroup() - lds);
     return new KernelFacts(
         function,
-        parameters(function),
+        Parameter.described(parameters(function), types.of(name)),
         device.facts().arch().waveSize(),
         get(CudaApi.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
         null,
@@ -117,7 +120,7 @@ final class CudaModule implements LoadedModule<KernelFacts> {
         throw device.failure("cuFuncGetParamInfo", status);
       }
       Kind kind = size[0] == Long.BYTES ? Kind.EITHER : Kind.VALUE;
-      parameters.add(new Parameter((int) size[0], kind, null));
+      parameters.add(new Parameter((int) size[0], kind, ""));
     }
   }
 

@@ -54,6 +54,11 @@ public final class NvidiaBackend implements Backend {
           Installation installed, List<Path> chosen, Set<String> wanted) {
         return new CudaHeaders(installed, chosen, wanted);
       }
+
+      @Override
+      public List<String> describingOptions(List<String> given) {
+        return List.of("-G");
+      }
     };
   }
 

@@ -3,6 +3,7 @@ package dev.rocmloader.hip.internal.nvidia;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmloader.target.internal.linking.LinkSymbol;
+import dev.rocmloader.target.internal.types.PtxTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -33,7 +34,9 @@ final class PtxSymbols {
       boolean onlyAnnounced = function && !external && found.group(4).equals(";");
       if (!dynamicShared && !onlyAnnounced) {
         boolean weak = linkage.equals("weak") || linkage.equals("common");
-        symbols.add(LinkSymbol.of(found.group(3), !external, weak, function));
+        LinkSymbol symbol = LinkSymbol.of(found.group(3), !external, weak, function);
+        // The driver itself compares functions, whose parameters have only sizes.
+        symbols.add(function ? symbol : symbol.with(List.of(PtxTypes.of(found.group()))));
       }
     }
     return symbols;

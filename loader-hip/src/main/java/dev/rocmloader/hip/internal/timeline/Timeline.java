@@ -51,7 +51,6 @@ public final class Timeline implements Lane<Timeline> {
   private boolean blocking;
 
   private int repeats;
-  private boolean metConflicts;
 
   /** Whether a wait for the present position is under way or expected, and has no marker. */
   private boolean awaited;
@@ -220,7 +219,6 @@ public final class Timeline implements Lane<Timeline> {
    * @return the streams whose locks or captures were in the way
    */
   public List<Timeline> waitForBlockers() {
-    metConflicts = true;
     List<Timeline> busy = new ArrayList<>();
     waits
         .takeMissing()
@@ -231,11 +229,6 @@ public final class Timeline implements Lane<Timeline> {
               }
             });
     return busy;
-  }
-
-  /** Whether its work has ever had to wait for another stream's buffers. It needs no lock. */
-  public boolean hasMetConflicts() {
-    return metConflicts;
   }
 
   /** The other's lock is needed even if no event is: its work may still be on its way. */

@@ -43,7 +43,6 @@ public final class CacheFlush {
                   memory.device.driver.facts().arch().target(),
                   LoadedCode.loader(memory.device),
                   binary),
-              null,
               Handles.NONE);
       long blocks = (long) BLOCKS_PER_UNIT * facts.arch().computeUnits();
       Shape shape = Shape.of(blocks, 1, 1, false).withWaves(1);

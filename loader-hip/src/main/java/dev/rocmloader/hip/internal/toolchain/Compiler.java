@@ -20,6 +20,9 @@ public interface Compiler {
   /** The arguments are those of the result's constructor. */
   InstalledHeaders headers(Installation installation, List<Path> chosen, Set<String> wanted);
 
+  /** What to add to a user's options, less those for debugging, to get the types in DWARF. */
+  List<String> describingOptions(List<String> given);
+
   /** Whether this installation's is known to end the process over any source. */
   default boolean isFatal(Installation installation) {
     return false;

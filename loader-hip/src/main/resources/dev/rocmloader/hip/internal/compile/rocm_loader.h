@@ -16,9 +16,41 @@ ROCM_LOADER_INLINE int lane() {
 }
 
 #ifdef __CUDACC_RTC__
-#define ROCM_LOADER_SHUFFLE(kind, ...) __shfl##kind##_sync(0xffffffffu, __VA_ARGS__, size)
+#define ROCM_LOADER_SHUFFLE(kind, value, n, from) __shfl##kind##_sync(0xffffffffu, value, n, size)
+#elif ROCM_LOADER_WAVE_SIZE == 64 && (defined(__GFX10__) || defined(__GFX11__))
+// On these chips, the instruction behind HIP's shuffles stays in each half of a wave of 64.
+#define ROCM_LOADER_SHUFFLE(kind, value, n, from) detail::across(value, from)
+namespace detail {
+
+ROCM_LOADER_INLINE int across_word(int word, int from) {
+#ifdef __GFX11__
+  int near = __builtin_amdgcn_ds_bpermute(from << 2, word);
+  int far = __builtin_amdgcn_ds_bpermute(from << 2, __builtin_amdgcn_permlane64(word));
+  return (from ^ lane()) & 32 ? far : near;
 #else
-#define ROCM_LOADER_SHUFFLE(kind, ...) __shfl##kind(__VA_ARGS__, size)
+  int result = __builtin_amdgcn_ds_bpermute(from << 2, word);
+  for (int other = 0; other < size; other++) {
+    int theirs = __builtin_amdgcn_readlane(word, other);
+    result = from == other ? theirs : result;
+  }
+  return result;
+#endif
+}
+
+// A lane that asks for one outside the wave gets its own value.
+template <typename T>
+ROCM_LOADER_INLINE T across(T value, long long from) {
+  int source = from >= 0 && from < size ? (int)from : lane();
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (int &word : words) word = across_word(word, source);
+  __builtin_memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+}  // namespace detail
+#else
+#define ROCM_LOADER_SHUFFLE(kind, value, n, from) __shfl##kind(value, n, size)
 #endif
 
 // Makes each lane's writes to workgroup memory visible to the others.
@@ -35,19 +67,19 @@ ROCM_LOADER_INLINE void barrier() {
 // The value of another lane. Where up or down leaves the wave, a lane gets its own.
 template <typename T>
 ROCM_LOADER_INLINE T shuffle(T value, int from) {
-  return ROCM_LOADER_SHUFFLE(, value, from);
+  return ROCM_LOADER_SHUFFLE(, value, from, from & (size - 1));
 }
 template <typename T>
 ROCM_LOADER_INLINE T shuffle_xor(T value, int mask) {
-  return ROCM_LOADER_SHUFFLE(_xor, value, mask);
+  return ROCM_LOADER_SHUFFLE(_xor, value, mask, lane() ^ mask);
 }
 template <typename T>
 ROCM_LOADER_INLINE T shuffle_up(T value, unsigned distance) {
-  return ROCM_LOADER_SHUFFLE(_up, value, distance);
+  return ROCM_LOADER_SHUFFLE(_up, value, distance, lane() - (long long)distance);
 }
 template <typename T>
 ROCM_LOADER_INLINE T shuffle_down(T value, unsigned distance) {
-  return ROCM_LOADER_SHUFFLE(_down, value, distance);
+  return ROCM_LOADER_SHUFFLE(_down, value, distance, lane() + (long long)distance);
 }
 
 }  // namespace wave

@@ -1,37 +1,84 @@
 package dev.rocmloader.hsa.internal.launch;
 
-import dev.rocmloader.hsa.internal.launch.KernelFacts.Kind;
-import dev.rocmloader.hsa.internal.launch.KernelFacts.Parameter;
+import dev.rocmloader.hsa.internal.launch.Parameter.Kind;
+import dev.rocmloader.hsa.internal.struct.ByteOrders;
+import dev.rocmloader.hsa.internal.struct.Primitive;
 import dev.rocmloader.hsa.internal.struct.Struct;
 import dev.rocmloader.hsa.internal.struct.TypeLayout;
+import dev.rocmloader.target.internal.types.MangledName;
+import dev.rocmloader.target.internal.types.SourceType;
+import dev.rocmloader.target.internal.types.TypeComparison;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Checks arguments against a kernel's parameters, which no runtime does, and writes them. */
+/**
+ * Checks arguments against a kernel's parameters, which no runtime does, and writes them in a
+ * block. That starts with room for a pointer to each parameter's value, as HIP and CUDA take them.
+ */
 public final class ArgumentLayout {
-  private static final int ONLY_POINTER = -1;
+  /** The bytes that a block needs. */
+  public final int size;
+
+  /** Where the value of each of the kernel's parameters is. */
+  public final int[] places;
 
   private final String kernel;
+  private final List<Parameter> declared;
+
+  /** The classes of the records that this layout was made for, if any stands for several. */
+  private final @Nullable Class<?> @Nullable [] records;
+
+  // By argument.
   private final List<Parameter> parameters;
   private final int[] offsets;
+  private final SourceType[] types;
+  private final boolean[] takesPointer;
 
-  /** The size of the value that each parameter takes, or {@link #ONLY_POINTER}. */
-  private final int[] valueSizes;
+  /** What a number is converted to, if that is known. */
+  private final @Nullable Primitive[] numbers;
 
-  public final boolean[] takesPointer;
+  /** The last record that fitted. A thread that reads a stale one only repeats a check. */
+  private final @Nullable Struct[] fitted;
 
-  /** The offsets say where each argument goes in a block. */
-  public ArgumentLayout(String kernel, List<Parameter> parameters, int[] offsets) {
+  public ArgumentLayout(String kernel, List<Parameter> parameters) {
+    this(MangledName.nameOrSymbol(kernel), parameters, Spreading.none(parameters), null);
+  }
+
+  private ArgumentLayout(
+      String kernel,
+      List<Parameter> declared,
+      Spreading spreading,
+      @Nullable Class<?> @Nullable [] records) {
     this.kernel = kernel;
-    this.parameters = parameters;
-    this.offsets = offsets;
-    valueSizes = new int[offsets.length];
-    takesPointer = new boolean[offsets.length];
-    for (int i = 0; i < offsets.length; i++) {
+    this.declared = declared;
+    this.records = records;
+    parameters = spreading.merged;
+    int count = parameters.size();
+    offsets = new int[count];
+    types = new SourceType[count];
+    takesPointer = new boolean[count];
+    numbers = new Primitive[count];
+    fitted = new Struct[count];
+    int end = declared.size() * Long.BYTES;
+    for (int i = 0; i < count; i++) {
       Parameter parameter = parameters.get(i);
-      valueSizes[i] = parameter.kind() == Kind.POINTER ? ONLY_POINTER : parameter.size();
+      offsets[i] = (end + 15) & -16;
+      end = offsets[i] + parameter.size();
+      types[i] = parameter.meaning();
       takesPointer[i] = parameter.kind() != Kind.VALUE && parameter.size() == Long.BYTES;
+      // A struct of one number takes that number.
+      SourceType first = types[i].at(0);
+      numbers[i] =
+          first.size == parameter.size() && parameter.kind() != Kind.POINTER
+              ? Primitive.of(first)
+              : null;
+    }
+    size = end;
+    places = new int[declared.size()];
+    for (int i = 0; i < places.length; i++) {
+      places[i] = offsets[spreading.arguments[i]] + spreading.offsets[i];
     }
   }
 
@@ -39,29 +86,62 @@ public final class ArgumentLayout {
     return offsets.length;
   }
 
-  public void checkCount(int given) {
-    if (given != offsets.length) {
+  /** Whether it is the layout for these arguments. It allocates nothing. */
+  public boolean takes(@Nullable Object[] values) {
+    boolean same = values.length == offsets.length;
+    for (int i = 0; same && records != null && i < values.length; i++) {
+      same = records[i] == recordClass(values[i]);
+    }
+    return same;
+  }
+
+  /** The layout for these arguments, which differs if records stand for several parameters. */
+  public ArgumentLayout forValues(@Nullable Object[] values) {
+    return takes(values)
+        ? this
+        : forClasses(
+            Arrays.stream(values)
+                .map(value -> value == null ? Object.class : value.getClass())
+                .toArray(Class<?>[]::new));
+  }
+
+  /** As {@link #forValues}. It throws if there are too many, or too few. */
+  public ArgumentLayout forClasses(Class<?>[] given) {
+    if (given.length == declared.size()) {
+      return this;
+    }
+    @Nullable Class<?>[] classes = new Class<?>[given.length];
+    Arrays.setAll(classes, i -> given[i].isRecord() ? given[i] : null);
+    Spreading spreading = Spreading.of(declared, classes);
+    if (spreading == null) {
+      boolean anyRecord = Arrays.stream(given).anyMatch(Class::isRecord);
       throw new IllegalArgumentException(
-          "The kernel %s takes %s arguments, but got %s. It takes: %s."
+          "The kernel %s takes %s arguments, but got %s%s. It takes: %s."
               .formatted(
                   kernel,
-                  offsets.length,
-                  given,
-                  parameters.stream().map(ArgumentLayout::describe).toList()));
+                  declared.size(),
+                  given.length,
+                  anyRecord ? ", and the records' components do not make up the difference" : "",
+                  declared));
     }
+    return new ArgumentLayout(kernel, declared, spreading, classes);
+  }
+
+  private static @Nullable Class<?> recordClass(@Nullable Object value) {
+    return value instanceof Record ? value.getClass() : null;
   }
 
   /** Checks and writes any argument but a buffer. The addresses are for those in a record. */
   public void put(
       ByteBuffer block, int index, @Nullable Object value, TypeLayout.Addresses addresses) {
     if (value instanceof Integer number) {
-      putInt(block, index, number);
+      put(block, index, Primitive.INT, number);
     } else if (value instanceof Float number) {
-      putFloat(block, index, number);
+      put(block, index, Primitive.FLOAT, Float.floatToRawIntBits(number));
     } else if (value instanceof Long number) {
-      putLong(block, index, number);
+      put(block, index, Primitive.LONG, number);
     } else if (value instanceof Double number) {
-      putDouble(block, index, number);
+      put(block, index, Primitive.DOUBLE, Double.doubleToRawLongBits(number));
     } else if (value instanceof Record struct) {
       Struct layout = Struct.of(struct.getClass());
       layout.write(block, structOffset(index, layout), struct, addresses);
@@ -70,40 +150,64 @@ public final class ArgumentLayout {
     }
   }
 
-  public void putInt(ByteBuffer block, int index, int value) {
-    block.putInt(valueOffset(index, Integer.BYTES, "an int"), value);
-  }
-
-  public void putFloat(ByteBuffer block, int index, float value) {
-    block.putFloat(valueOffset(index, Float.BYTES, "a float"), value);
-  }
-
-  public void putLong(ByteBuffer block, int index, long value) {
+  /** Checks, converts and writes a number. The bits of an integer are extended as Java would. */
+  public void put(ByteBuffer block, int index, Primitive given, long bits) {
     checkIndex(index);
-    if (isKnownPointer(index)) {
-      throw wrong(index, "a long of 8 bytes. Use Device.wrap on an address");
+    if (numbers[index] == given) {
+      given.put(block, offsets[index], bits);
+    } else {
+      Primitive wanted = convertedTo(index, given);
+      wanted.put(block, offsets[index], wanted.widen(given, bits));
     }
-    block.putLong(valueOffset(index, Long.BYTES, "a long"), value);
   }
 
-  public void putDouble(ByteBuffer block, int index, double value) {
-    block.putDouble(valueOffset(index, Double.BYTES, "a double"), value);
+  /** The type in which a number is passed, if the parameter takes it. */
+  public Primitive convertedTo(int index, Primitive given) {
+    Primitive wanted = numbers[index];
+    SourceType first = types[index].at(0);
+    if (parameters.get(index).kind() == Kind.POINTER) {
+      throw wrong(
+          index,
+          given.withArticle() + (given == Primitive.LONG ? ". Use Device.wrap on an address" : ""));
+    } else if (wanted == null) {
+      if (first.kind != SourceType.Kind.UNKNOWN) {
+        throw wrong(index, given.withArticle() + ". Pass a struct or a vector as a record");
+      } else if (given.size() != parameters.get(index).size()) {
+        throw wrong(index, given.withArticle() + " of " + given.size() + " bytes");
+      }
+      return given;
+    } else if (wanted == Primitive.SHORT && first.kind != SourceType.Kind.INTEGER) {
+      if (given != wanted) {
+        throw wrong(index, given.withArticle() + ". Pass the short that ShortFloat.encode gives");
+      }
+    } else if (!given.widensTo(wanted)) {
+      throw wrong(
+          index,
+          given.withArticle()
+              + ", which Java would not convert to that either. Pass "
+              + wanted.withArticle());
+    }
+    return wanted;
   }
 
   private void putRare(ByteBuffer block, int index, @Nullable Object value) {
     if (value == null) {
       block.putLong(pointerOffset(index, "null"), 0);
     } else if (value instanceof Short number) {
-      block.putShort(valueOffset(index, Short.BYTES, "a short"), number);
+      put(block, index, Primitive.SHORT, number);
     } else if (value instanceof Byte number) {
-      block.put(valueOffset(index, 1, "a byte"), number);
+      put(block, index, Primitive.BYTE, number);
     } else if (value instanceof Boolean truth) {
-      block.put(valueOffset(index, 1, "a boolean"), (byte) (truth ? 1 : 0));
+      put(block, index, Primitive.BOOLEAN, truth ? 1 : 0);
     } else if (value instanceof Character unit) {
-      block.putChar(valueOffset(index, Character.BYTES, "a char"), unit);
+      put(block, index, Primitive.CHAR, unit);
     } else if (value instanceof ByteBuffer struct) {
       int length = struct.remaining();
-      block.put(bytesOffset(index, length, "a ByteBuffer"), struct, struct.position(), length);
+      int offset = bytesOffset(index, length, "a ByteBuffer");
+      if (!ByteOrders.suitsGpus(struct)) {
+        throw wrong(index, ByteOrders.COMPLAINT);
+      }
+      block.put(offset, struct, struct.position(), length);
     } else if (SegmentBytes.isSegment(value.getClass())) {
       long length = SegmentBytes.size(value);
       SegmentBytes.copy(value, (int) length, block, bytesOffset(index, length, "a MemorySegment"));
@@ -126,15 +230,15 @@ public final class ArgumentLayout {
     return offsets[index];
   }
 
-  /** Whether the code object itself says so. NVIDIA's never does. */
-  public boolean isKnownPointer(int index) {
-    return valueSizes[index] == ONLY_POINTER;
-  }
-
+  /** Where a record goes, if it matches the parameter member by member. */
   public int structOffset(int index, Struct struct) {
     checkIndex(index);
-    if (isKnownPointer(index) ? !struct.isOneWord() : valueSizes[index] != struct.size()) {
-      throw wrong(index, struct.toString());
+    if (fitted[index] != struct) {
+      String difference = TypeComparison.difference(struct.type(), types[index]);
+      if (difference != null || parameters.get(index).size() != struct.size()) {
+        throw wrong(index, struct + (difference == null ? "" : ": " + difference));
+      }
+      fitted[index] = struct;
     }
     return offsets[index];
   }
@@ -142,16 +246,8 @@ public final class ArgumentLayout {
   /** The compiler describes a struct of one pointer as that pointer. */
   private int bytesOffset(int index, long length, String given) {
     checkIndex(index);
-    return takesPointer[index] && length == Long.BYTES
-        ? offsets[index]
-        : valueOffset(index, length, given);
-  }
-
-  /** Where a value of this size goes, if the parameter takes one. */
-  public int valueOffset(int index, long bytes, String given) {
-    checkIndex(index);
-    if (valueSizes[index] != bytes) {
-      throw wrong(index, given + " of " + bytes + " bytes");
+    if (parameters.get(index).size() != length) {
+      throw wrong(index, given + " of " + length + " bytes");
     }
     return offsets[index];
   }
@@ -164,6 +260,28 @@ public final class ArgumentLayout {
     return offsets[index];
   }
 
+  /**
+   * Checks what a buffer holds against the pointer at a place in the block, and returns whether the
+   * kernel only reads through that.
+   */
+  public boolean checkPointer(int index, int at, @Nullable SourceType elements) {
+    SourceType pointer =
+        types[index].isPointer() ? types[index] : types[index].at(at - offsets[index]);
+    String misfit =
+        elements == null || !pointer.isPointer() ? null : TypeComparison.misfit(elements, pointer);
+    if (misfit != null) {
+      throw new IllegalArgumentException(
+          "%s %s %s, but got a buffer of %s%s. If its bytes are right as they are, pass its untyped()."
+              .formatted(
+                  name(index),
+                  pointer == types[index] ? "is" : "holds",
+                  pointer,
+                  elements,
+                  misfit.isEmpty() ? "" : ": " + misfit));
+    }
+    return pointer.kind == SourceType.Kind.POINTER_TO_CONST;
+  }
+
   private void checkIndex(int index) {
     if (index < 0 || index >= offsets.length) {
       throw new IndexOutOfBoundsException(
@@ -173,19 +291,11 @@ public final class ArgumentLayout {
 
   private IllegalArgumentException wrong(int index, String given) {
     return new IllegalArgumentException(
-        name(index) + " is " + describe(parameters.get(index)) + ", but got " + given + ".");
+        name(index) + " is " + parameters.get(index) + ", but got " + given + ".");
   }
 
   public String name(int index) {
     String name = parameters.get(index).name();
-    return "Argument " + index + (name == null ? "" : " (" + name + ")") + " of " + kernel;
-  }
-
-  private static String describe(Parameter parameter) {
-    return switch (parameter.kind()) {
-      case POINTER -> "a pointer";
-      case VALUE -> "a value of " + parameter.size() + " bytes";
-      case EITHER -> "a pointer or a value of " + parameter.size() + " bytes";
-    };
+    return "Argument " + index + (name.isEmpty() ? "" : " (" + name + ")") + " of " + kernel;
   }
 }

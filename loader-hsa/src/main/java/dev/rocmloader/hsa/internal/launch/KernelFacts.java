@@ -3,6 +3,7 @@ package dev.rocmloader.hsa.internal.launch;
 import dev.rocmloader.hsa.internal.launch.LaunchLimits.Extent;
 import dev.rocmloader.target.KernelArgument;
 import dev.rocmloader.target.KernelInfo;
+import dev.rocmloader.target.internal.types.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -29,6 +30,7 @@ public record KernelFacts(
   /** An AMD kernel. */
   public static KernelFacts of(
       KernelInfo info,
+      @Nullable Signature signature,
       long function,
       int mostThreads,
       @Nullable Supplier<RuntimeException> refusal) {
@@ -39,19 +41,13 @@ public record KernelFacts(
     List<Parameter> parameters = new ArrayList<>();
     for (KernelArgument argument : info.arguments()) {
       if (!argument.hidden()) {
-        Kind kind =
-            switch (argument.kind()) {
-              case BY_VALUE -> Kind.VALUE;
-              case GLOBAL_BUFFER -> Kind.POINTER;
-              default -> Kind.EITHER;
-            };
-        parameters.add(new Parameter(argument.size(), kind, argument.name().orElse(null)));
+        parameters.add(Parameter.of(argument));
       }
     }
     List<Integer> block = info.requiredWorkgroupSize();
     return new KernelFacts(
         function,
-        parameters,
+        Parameter.described(parameters, signature),
         info.waveSize(),
         Math.min(info.maxWorkgroupSize(), mostThreads),
         block.isEmpty() ? null : new Extent(block.get(0), block.get(1), block.get(2)),
@@ -65,15 +61,4 @@ public record KernelFacts(
   public static boolean takes(KernelInfo kernel, String kind) {
     return kernel.arguments().stream().anyMatch(argument -> argument.valueKind().equals(kind));
   }
-
-  /** What a parameter takes. */
-  public enum Kind {
-    VALUE,
-    POINTER,
-    /** The platform gives only the size. */
-    EITHER
-  }
-
-  /** One parameter that the caller passes. */
-  public record Parameter(int size, Kind kind, @Nullable String name) {}
 }

@@ -1,19 +1,19 @@
 package dev.rocmloader.hsa.internal.launch;
 
+import dev.rocmloader.target.internal.types.MangledName;
+import dev.rocmloader.target.internal.types.Signature;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** A module's kernels by symbol, and by what their source calls them. */
-public record KernelNames(List<String> symbols, Map<String, String> loweredNames) {
-  private static final Pattern MANGLED = Pattern.compile("_Z(\\d{1,4})(.*)");
-
+/** What the symbols of C++ kernels say. */
+final class KernelNames {
   private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
 
   /** What clang puts in the name of something static, or in an unnamed namespace. */
   private static final Pattern INTERNAL = Pattern.compile("_GLOBAL__N_|^_ZL|\\$_\\d");
+
+  private KernelNames() {}
 
   /** Whether several source files that define this kernel must all mean the same by it. */
   static boolean isSharedByItsDefiners(String symbol) {
@@ -31,29 +31,27 @@ public record KernelNames(List<String> symbols, Map<String, String> loweredNames
     return !symbol.startsWith("_ZN") || !symbol.startsWith("L", at);
   }
 
-  /** The symbols of the C++ functions of that name outside any namespace, templates too. */
-  public List<String> mangledAs(String name) {
-    String start = "_Z" + name.length() + name;
-    return symbols.stream().filter(symbol -> symbol.startsWith(start)).toList();
+  /** Those that a name means. It may have template arguments, and the parameters' types. */
+  static List<String> called(String name, List<String> symbols) {
+    String plain = Signature.unqualified(name.replaceFirst("(?s)[<(].*", "")).strip();
+    String wanted = compact(name);
+    return symbols.stream()
+        .filter(symbol -> symbol.startsWith("_Z") && symbol.contains(plain))
+        .filter(
+            symbol -> {
+              String known = MangledName.name(symbol);
+              return known == null
+                  ? symbol.startsWith("_Z" + name.length() + name)
+                  : List.of(
+                          compact(known),
+                          compact(known.replaceFirst("<.*", "")),
+                          compact(MangledName.readable(symbol)))
+                      .contains(wanted);
+            })
+        .toList();
   }
 
-  /** A name that means this kernel and no other in C++, if one is known. */
-  public @Nullable String inSource(String symbol) {
-    for (Map.Entry<String, String> lowered : loweredNames.entrySet()) {
-      if (lowered.getValue().equals(symbol)) {
-        return lowered.getKey();
-      }
-    }
-    if (!symbol.startsWith("_Z")) {
-      return symbol.matches("\\w+") ? symbol : null;
-    }
-    Matcher parts = MANGLED.matcher(symbol);
-    int length = parts.matches() ? Integer.parseInt(parts.group(1)) : symbol.length();
-    if (length >= symbol.length() || length >= parts.group(2).length()) {
-      return null;
-    }
-    String name = parts.group(2).substring(0, length);
-    boolean template = parts.group(2).charAt(length) == 'I';
-    return !template && mangledAs(name).size() == 1 ? name : null;
+  private static String compact(String name) {
+    return name.replaceAll("\\s", "");
   }
 }

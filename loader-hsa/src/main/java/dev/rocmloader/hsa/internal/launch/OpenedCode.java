@@ -4,8 +4,9 @@ import dev.rocmloader.hsa.internal.launch.LoadedModule.Variable;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.TargetId;
-import dev.rocmloader.target.internal.loading.NvidiaCode;
+import dev.rocmloader.target.internal.bytes.NvidiaCode;
 import dev.rocmloader.target.internal.loading.SavedNames;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -89,25 +90,26 @@ public record OpenedCode<K>(LoadedModule<K> module, Map<String, String> loweredN
     }
   }
 
-  public KernelNames names() {
-    return new KernelNames(module.kernelNames(), loweredNames);
-  }
-
-  /** Finds a kernel by its symbol or its name expression. */
+  /** Finds a kernel by its symbol, its name expression, or else its name in C++. */
   public K kernel(String name) {
     K kernel = module.kernel(loweredNames.getOrDefault(name, name));
     if (kernel != null) {
       return kernel;
     }
-    KernelNames all = names();
-    List<String> names = all.symbols();
-    String some = some(names);
-    boolean mangled = !all.mangledAs(name.replaceAll("<.*", "")).isEmpty();
-    String advice =
-        mangled ? " Declare it extern \"C\", or compile with its name as a name expression." : "";
-    throw new IllegalArgumentException(
-        "The module has no kernel \"%s\". It has %s%s%s"
-            .formatted(name, some, advice, ifExpression(name)));
+    List<String> symbols = module.kernelNames();
+    List<String> called = KernelNames.called(name, symbols);
+    if (called.size() > 1) {
+      throw new IllegalArgumentException(
+          "Several kernels are called %s: %s Name one in full, or by its symbol. In an interface, use @Symbol."
+              .formatted(name, some(called)));
+    }
+    kernel = called.isEmpty() ? null : module.kernel(called.get(0));
+    if (kernel == null) {
+      throw new IllegalArgumentException(
+          "The module has no kernel \"%s\". It has %s%s"
+              .formatted(name, some(symbols), ifExpression(name)));
+    }
+    return kernel;
   }
 
   public Variable variable(String name) {
@@ -126,7 +128,8 @@ public record OpenedCode<K>(LoadedModule<K> module, Map<String, String> loweredN
   }
 
   private static String some(List<String> names) {
-    return names.size() > 20 ? names.subList(0, 20) + " and more." : names + ".";
+    return names.stream().limit(20).map(MangledName::readable).toList()
+        + (names.size() > 20 ? " and more." : ".");
   }
 
   private String ifExpression(String name) {

@@ -1,5 +1,6 @@
 package dev.rocmloader.hsa.internal.struct;
 
+import dev.rocmloader.target.internal.types.SourceType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ record FixedArray(String member, Class<?> elementType, TypeLayout element, int l
   @Override
   public int alignment() {
     return element.alignment();
+  }
+
+  @Override
+  public SourceType type() {
+    return SourceType.array(element.type(), length);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa.internal.struct;
 
 import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,11 @@ record HandleMember(String member) implements TypeLayout {
   @Override
   public int alignment() {
     return Long.BYTES;
+  }
+
+  @Override
+  public SourceType type() {
+    return new SourceType(SourceType.Kind.POINTER, "a buffer", Long.BYTES);
   }
 
   @Override

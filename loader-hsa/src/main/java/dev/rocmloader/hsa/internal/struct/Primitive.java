@@ -1,5 +1,7 @@
 package dev.rocmloader.hsa.internal.struct;
 
+import dev.rocmloader.target.internal.types.SourceType;
+import dev.rocmloader.target.internal.types.SourceType.Kind;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +20,15 @@ public enum Primitive implements TypeLayout {
   private final Class<?> type;
   private final int size;
 
+  @SuppressWarnings("ImmutableEnumChecker") // A number's type never changes.
+  private final SourceType meaning;
+
   Primitive(Class<?> type, int size) {
     this.type = type;
     this.size = size;
+    boolean floating = type == float.class || type == double.class;
+    Kind kind = type == boolean.class ? Kind.BOOLEAN : floating ? Kind.FLOAT : Kind.INTEGER;
+    meaning = new SourceType(kind, type.getName(), size);
   }
 
   public static @Nullable Primitive of(Class<?> type) {
@@ -40,6 +48,60 @@ public enum Primitive implements TypeLayout {
   @Override
   public int alignment() {
     return size;
+  }
+
+  @Override
+  public SourceType type() {
+    return meaning;
+  }
+
+  /**
+   * What stands for a number of C++, or for the bits of a 16-bit float; null for any other type.
+   */
+  public static @Nullable Primitive of(SourceType type) {
+    if (type.kind == Kind.BOOLEAN && type.size == 1) {
+      return BOOLEAN;
+    } else if (type.kind == Kind.FLOAT && type.size > Short.BYTES) {
+      return type.size == Float.BYTES ? FLOAT : type.size == Double.BYTES ? DOUBLE : null;
+    }
+    for (Primitive integer : new Primitive[] {BYTE, SHORT, INT, LONG}) {
+      if (integer.size == type.size
+          && (type.kind == Kind.INTEGER || type.kind == Kind.FLOAT || type.kind == Kind.BFLOAT)) {
+        return integer;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Whether a method call would convert it so. C also mixes its two types of a byte, and of 16
+   * bits.
+   */
+  public boolean widensTo(Primitive other) {
+    if (this == BOOLEAN || other == BOOLEAN) {
+      return size == other.size;
+    }
+    return ordinal() <= other.ordinal() || (this == CHAR && other == SHORT);
+  }
+
+  /** The bits of a value of a type that {@link #widensTo} this one. */
+  public long widen(Primitive from, long bits) {
+    if (this == from) {
+      return bits;
+    }
+    return switch (this) {
+      case BOOLEAN -> (byte) bits != 0 ? 1 : 0;
+      case FLOAT -> Float.floatToRawIntBits((float) bits);
+      case DOUBLE ->
+          Double.doubleToRawLongBits(
+              from == FLOAT ? Float.intBitsToFloat((int) bits) : (double) bits);
+      default -> bits;
+    };
+  }
+
+  /** Such as "an int". */
+  public String withArticle() {
+    return (this == INT ? "an " : "a ") + type.getName();
   }
 
   public void put(ByteBuffer bytes, int at, long bits) {

@@ -3,6 +3,7 @@ package dev.rocmloader.hsa.internal.struct;
 import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.core.internal.classes.UserTypes;
 import dev.rocmloader.core.internal.host.Failures;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
@@ -10,8 +11,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -40,6 +43,7 @@ public final class Struct implements TypeLayout {
   private final Constructor<?> constructor;
   private final int size;
   private final int alignment;
+  private final SourceType meaning;
 
   /**
    * Returns a record's layout.
@@ -66,11 +70,16 @@ public final class Struct implements TypeLayout {
     try {
       for (int i = 0; i < members.length; i++) {
         RecordComponent component = components[i];
-        int[] lengths = (int[]) annotated(component, "Length", new int[0]);
+        Field field = UserTypes.unlock(type.getDeclaredField(component.getName()));
+        // Kotlin annotates only the field, and a record built against 0.2.0 only the component.
+        int[] lengths =
+            (int[]) annotated(component, "Length", annotated(field, "Length", new int[0]));
         String name = type.getSimpleName() + "." + component.getName();
         TypeLayout layout = layout(name, component.getType(), lengths, path);
-        int aligned = Math.max(layout.alignment(), declaredAlignment(component));
-        Field field = UserTypes.unlock(type.getDeclaredField(component.getName()));
+        int aligned =
+            Math.max(
+                layout.alignment(),
+                Math.max(declaredAlignment(component), declaredAlignment(field)));
         members[i] = new Member(field, layout, (end + aligned - 1) & -aligned);
         end = checkSize(name, (long) members[i].offset + layout.size());
         strictest = Math.max(strictest, aligned);
@@ -83,6 +92,12 @@ public final class Struct implements TypeLayout {
     }
     alignment = strictest;
     size = (end + strictest - 1) & -strictest;
+    List<SourceType.Member> described = new ArrayList<>();
+    for (Member each : members) {
+      described.add(
+          new SourceType.Member(each.field.getName(), each.layout.type(), each.offset, 1));
+    }
+    meaning = SourceType.struct(type.getSimpleName(), size, described);
   }
 
   private static TypeLayout layout(
@@ -151,16 +166,9 @@ public final class Struct implements TypeLayout {
     return alignment;
   }
 
-  /** AMD's compiler describes such a struct as its pointer. */
-  public boolean isOneWord() {
-    TypeLayout only = members[0].layout;
-    while (only instanceof FixedArray array) {
-      only = array.element();
-    }
-    return size == Long.BYTES
-        && (only instanceof HandleMember
-            || only == Primitive.LONG
-            || (only instanceof Struct inner && inner.isOneWord()));
+  @Override
+  public SourceType type() {
+    return meaning;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa.internal.struct;
 
 import dev.rocmloader.core.NativeHandle;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public sealed interface TypeLayout permits Primitive, Struct, FixedArray, Handle
   int size();
 
   int alignment();
+
+  /** What it means, to compare with what a kernel declares. */
+  SourceType type();
 
   /** Writes a value, and leaves its padding as it was. It allocates nothing. */
   void write(ByteBuffer bytes, int at, @Nullable Object value, Addresses addresses);

@@ -8,9 +8,11 @@ import dev.rocmloader.hsa.internal.launch.KernelFacts;
 import dev.rocmloader.hsa.internal.lifetime.HsaLifetime;
 import dev.rocmloader.target.KernelArgument;
 import dev.rocmloader.target.KernelInfo;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,8 @@ public final class AgentKernel {
   final long descriptor;
   final int alignment;
   final GridFitting grids;
-  private final ArgumentLayout layout;
+  private final ArgumentLayout plain;
+  private final List<KernelArgument> passed;
   private final IdentityHashMap<KernelArgument, HiddenArgument> hidden = new IdentityHashMap<>();
   private final int size;
   private final int lds;
@@ -51,7 +54,12 @@ public final class AgentKernel {
     alignment = Math.max(found.alignment, LEAST_ALIGNMENT);
     lds = (int) Math.min(Math.max(found.lds, info.lds()), Integer.MAX_VALUE);
     scratch = Math.max(found.scratch, info.scratch());
-    grids = new GridFitting(info.name(), found.facts, agent.limits, agent.lds - lds + info.lds());
+    grids =
+        new GridFitting(
+            MangledName.nameOrSymbol(info.name()),
+            found.facts,
+            agent.limits,
+            agent.lds - lds + info.lds());
     long end = Math.max(found.argumentBytes, info.kernargSize());
     for (KernelArgument slot : info.arguments()) {
       end = Math.max(end, (long) slot.offset() + slot.size());
@@ -70,12 +78,8 @@ public final class AgentKernel {
       throw refusal("are aligned to " + alignment + " bytes, and may be to " + ArgumentRing.PAGE);
     }
     size = (int) end;
-    int[] offsets =
-        info.arguments().stream()
-            .filter(each -> !each.hidden())
-            .mapToInt(KernelArgument::offset)
-            .toArray();
-    layout = new ArgumentLayout(info.name(), found.facts.parameters(), offsets);
+    passed = info.arguments().stream().filter(each -> !each.hidden()).toList();
+    plain = new ArgumentLayout(info.name(), found.facts.parameters());
   }
 
   int lds(Geometry grid) {
@@ -97,9 +101,8 @@ public final class AgentKernel {
       Geometry grid,
       long queue,
       ToLongBiFunction<NativeHandle, Integer> addresses) {
-    layout.checkCount(values.length);
-    byte[] bytes = new byte[size];
-    ByteBuffer block = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    ArgumentLayout layout = plain.forValues(values);
+    ByteBuffer block = ByteBuffer.allocate(layout.size).order(ByteOrder.LITTLE_ENDIAN);
     for (int i = 0; i < values.length; i++) {
       int index = i;
       if (values[i] instanceof NativeHandle buffer) {
@@ -107,6 +110,10 @@ public final class AgentKernel {
       } else {
         layout.put(block, i, values[i], (handle, at) -> addresses.applyAsLong(handle, index));
       }
+    }
+    byte[] bytes = new byte[size];
+    for (int i = 0; i < passed.size(); i++) {
+      block.get(layout.places[i], bytes, passed.get(i).offset(), passed.get(i).size());
     }
     hidden.forEach(
         (slot, kind) -> {
@@ -120,17 +127,17 @@ public final class AgentKernel {
   HsaLifetime.Hold hold(int index, HsaRegion buffer) {
     PoolAllocation memory = buffer.allocation;
     if (memory.lifetime.isClosed()) {
-      throw new IllegalStateException(layout.name(index) + " is a closed buffer.");
+      throw new IllegalStateException(plain.name(index) + " is a closed buffer.");
     } else if (!memory.isReachedBy(agent.handle)) {
       throw new IllegalArgumentException(
           "%s is %s, but the kernel is on the %s. Copy the buffer, or call its allowAccess."
-              .formatted(layout.name(index), buffer, agent));
+              .formatted(plain.name(index), buffer, agent));
     }
     return memory.lifetime.hold();
   }
 
   private IllegalArgumentException refusal(String why) {
     return new IllegalArgumentException(
-        "The arguments of the kernel " + info.name() + " " + why + ".");
+        "The arguments of the kernel " + MangledName.nameOrSymbol(info.name()) + " " + why + ".");
   }
 }

@@ -10,6 +10,7 @@ import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
 import dev.rocmloader.target.TargetId;
 import dev.rocmloader.target.internal.loading.LoadableCode;
+import dev.rocmloader.target.internal.types.KernelTypes;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ final class LoadedImage implements LoadedModule<AgentKernel.Found> {
   private final TargetId chip;
   private final Map<String, KernelInfo> kernels = new LinkedHashMap<>();
   private final LoadableCode.Exports exports;
+  private final KernelTypes types;
 
   // HSA keeps pointers to the code and its reader. A handle is 0 until it has been made.
   private final long code;
@@ -39,7 +41,9 @@ final class LoadedImage implements LoadedModule<AgentKernel.Found> {
       kernels.put(kernel.name(), kernel);
     }
     // HSA does not read the metadata, and a kernel with a word that is new to us is refused later.
-    LoadableCode checked = new LoadableCode(image.bytes(), true);
+    byte[] whole = image.bytes();
+    LoadableCode checked = new LoadableCode(whole, true);
+    types = new KernelTypes(whole);
     exports = checked.exports();
     ByteBuffer bytes = checked.bytes();
     int size = bytes.capacity();
@@ -93,7 +97,8 @@ final class LoadedImage implements LoadedModule<AgentKernel.Found> {
     long descriptor = figure(symbol, WorkApi.HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT);
     return new AgentKernel.Found(
         info,
-        KernelFacts.of(info, descriptor, exports.mostThreads(name, chip.processor()), null),
+        KernelFacts.of(
+            info, types.of(name), descriptor, exports.mostThreads(name, chip.processor()), null),
         figure(symbol, WorkApi.HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE),
         exports.argumentAlignments().getOrDefault(name, 1),
         figure(symbol, WorkApi.HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE),

@@ -133,14 +133,17 @@ public final class Elf {
     return found;
   }
 
+  public @Nullable Section named(String name) {
+    return sections().stream()
+        .filter(each -> each.isInFile() && name(each).equals(name))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The contents of the section with a name; empty if there is none. */
   public ByteBuffer read(String name) {
-    for (Section section : sections()) {
-      if (section.isInFile() && name(section).equals(name)) {
-        return contents(section).read(name);
-      }
-    }
-    return ByteBuffer.allocate(0);
+    Section section = named(name);
+    return section == null ? ByteBuffer.allocate(0) : contents(section).read(name);
   }
 
   public String name(Section section) {

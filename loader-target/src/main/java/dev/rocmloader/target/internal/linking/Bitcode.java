@@ -2,10 +2,15 @@ package dev.rocmloader.target.internal.linking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmloader.target.internal.types.KernelTypes;
+import dev.rocmloader.target.internal.types.Signature;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,14 +30,14 @@ public record Bitcode(
     String triple,
     Set<String> processors,
     Set<Integer> waveSizes,
-    List<LinkSymbol> symbols) {
+    List<LinkSymbol> symbols,
+    Map<String, Signature> kernels) {
   public static Bitcode read(String name, byte[] bytes) {
     return new Reader(name).read(bytes);
   }
 
   private static final class Reader implements Bitstream.Visitor {
     private static final long MODULE = 8;
-    private static final long ATTRIBUTES = 10;
     private static final long IDENTIFICATION = 13;
     private static final long STRINGS = 23;
 
@@ -40,6 +45,7 @@ public record Bitcode(
     private static final long VARIABLE = 7;
     private static final long FUNCTION = 8;
     private static final long ALIAS = 14;
+    private static final long KERNEL_CONVENTION = 91;
 
     // Linkages. The others are private, or only a copy for inlining.
     private static final Set<Long> STRONG = Set.of(0L, 5L, 6L);
@@ -56,6 +62,8 @@ public record Bitcode(
     private final Set<String> processors = new TreeSet<>();
     private final Set<Integer> waveSizes = new TreeSet<>();
     private final ModuleFlags flags = new ModuleFlags();
+    private final IrTypes types = new IrTypes();
+    private final Map<String, Signature> kernels = new TreeMap<>();
     private final String name;
     private byte[] strings = {};
     private String triple = "";
@@ -87,10 +95,11 @@ public record Bitcode(
           add(symbol.startsWith("\1") ? symbol.substring(1) : symbol, global, symbols);
         }
       }
-      return new Bitcode(llvm, flags.codeObjectVersion(), triple, processors, waveSizes, symbols);
+      return new Bitcode(
+          llvm, flags.codeObjectVersion(), triple, processors, waveSizes, symbols, kernels);
     }
 
-    private static void add(String name, Global global, List<LinkSymbol> symbols) {
+    private void add(String name, Global global, List<LinkSymbol> symbols) {
       List<Long> fields = global.fields();
       boolean function = global.code() == FUNCTION;
       // A function says whether it is only declared, and a variable which value it starts with.
@@ -98,10 +107,19 @@ public record Bitcode(
       int comdat = function ? 14 : 13;
       boolean grouped = global.code() != ALIAS && fields.size() > comdat && fields.get(comdat) != 0;
       long linkage = fields.get(5);
+      long type = fields.get(2);
+      List<SourceType> known =
+          function
+              ? types.function(type)
+              : global.code() == ALIAS ? List.of() : List.of(types.variable(type));
+      if (function && defined && fields.get(3) == KERNEL_CONVENTION && fields.size() > 6) {
+        kernels.put(name, KernelTypes.ofIr(name, types.kernelParameters(type, fields.get(6))));
+      }
       if (linkage == AVAILABLE_ELSEWHERE) {
-        symbols.add(LinkSymbol.of(name, false, false, function));
+        symbols.add(LinkSymbol.of(name, false, false, function).with(known));
       } else if (STRONG.contains(linkage) || WEAK.contains(linkage)) {
-        symbols.add(LinkSymbol.of(name, defined, grouped || WEAK.contains(linkage), function));
+        symbols.add(
+            LinkSymbol.of(name, defined, grouped || WEAK.contains(linkage), function).with(known));
       }
     }
 
@@ -109,7 +127,9 @@ public record Bitcode(
     public boolean enters(long block) {
       modules += block == MODULE ? 1 : 0;
       return block == MODULE
-          || block == ATTRIBUTES
+          || block == IrTypes.TYPES
+          || block == IrTypes.ATTRIBUTE_LISTS
+          || block == IrTypes.ATTRIBUTE_GROUPS
           || block == IDENTIFICATION
           || block == STRINGS
           || block == ModuleFlags.CONSTANTS
@@ -118,10 +138,11 @@ public record Bitcode(
 
     @Override
     public void record(long block, long code, long[] fields) {
+      types.record(block, code, fields);
       if (block == IDENTIFICATION) {
         Matcher producer = PRODUCER.matcher(text(fields));
         llvm = producer.lookingAt() ? Integer.parseInt(producer.group(1)) : llvm;
-      } else if (block == ATTRIBUTES) {
+      } else if (block == IrTypes.ATTRIBUTE_GROUPS) {
         String text = text(fields);
         PROCESSOR.matcher(text).results().forEach(found -> processors.add(found.group(1)));
         WAVE.matcher(text)

@@ -1,7 +1,16 @@
 package dev.rocmloader.target.internal.linking;
 
-/** A name that an input shares with the others. */
-public record LinkSymbol(String name, Use use, boolean function) {
+import dev.rocmloader.target.internal.types.MangledName;
+import dev.rocmloader.target.internal.types.SourceType;
+import dev.rocmloader.target.internal.types.TypeComparison;
+import java.util.List;
+
+/**
+ * A name that an input shares with the others.
+ *
+ * @param types a variable's, or a function's result and parameters; none if they are not known
+ */
+public record LinkSymbol(String name, Use use, boolean function, List<SourceType> types) {
   /** What the input does with the name. */
   public enum Use {
     DEFINES,
@@ -15,7 +24,40 @@ public record LinkSymbol(String name, Use use, boolean function) {
   public static LinkSymbol of(String name, boolean defined, boolean weak, boolean function) {
     Use strong = defined ? Use.DEFINES : Use.NEEDS;
     Use yielding = defined ? Use.DEFINES_WEAKLY : Use.NEEDS_WEAKLY;
-    return new LinkSymbol(name, weak ? yielding : strong, function);
+    return new LinkSymbol(name, weak ? yielding : strong, function, List.of());
+  }
+
+  public LinkSymbol with(List<SourceType> known) {
+    return new LinkSymbol(name, use, function, known);
+  }
+
+  /** Whether two inputs may mean the same by it. */
+  public boolean agreesWith(LinkSymbol other) {
+    if (types.isEmpty() || other.types.isEmpty()) {
+      return true;
+    } else if (function != other.function) {
+      return false;
+    } else if (function) {
+      return TypeComparison.agreeInOrder(types.subList(0, 1), other.types.subList(0, 1))
+          && TypeComparison.agreeInOrder(parameters(), other.parameters());
+    }
+    // An array may be declared without its length.
+    SourceType one = types.get(0);
+    SourceType two = other.types.get(0);
+    return one.size == 0 || two.size == 0
+        ? Math.min(one.at(0).size, two.at(0).size) <= 1
+            || TypeComparison.agreeInOrder(List.of(one.at(0)), List.of(two.at(0)))
+        : TypeComparison.difference(one, two) == null;
+  }
+
+  /** As C would write it. */
+  public String declaration() {
+    String typed = types.get(0) + " " + MangledName.nameOrSymbol(name);
+    return function ? typed + parameters().toString().replaceFirst("^\\[(.*)]$", "($1)") : typed;
+  }
+
+  private List<SourceType> parameters() {
+    return types.subList(1, types.size());
   }
 
   public boolean isDefined() {

@@ -3,6 +3,7 @@ package dev.rocmloader.target.internal.linking;
 import dev.rocmloader.target.internal.elf.Elf;
 import dev.rocmloader.target.internal.elf.Section;
 import dev.rocmloader.target.internal.elf.SymbolTable;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +23,17 @@ public record ObjectFile(List<LinkSymbol> symbols) {
               home < elf.sections().size() && elf.section(home).has(Section.SHF_EXECINSTR);
           boolean common = home >= SymbolTable.SHN_LORESERVE && home != SymbolTable.SHN_ABS;
           boolean weak = each.binding() != SymbolTable.STB_GLOBAL || common;
-          symbols.add(LinkSymbol.of(table.name(each), home != SymbolTable.SHN_UNDEF, weak, code));
+          LinkSymbol symbol =
+              LinkSymbol.of(table.name(each), home != SymbolTable.SHN_UNDEF, weak, code);
+          // Of a variable it has the size, and of a function nothing.
+          SourceType opaque =
+              new SourceType(SourceType.Kind.UNKNOWN, each.size() + " bytes of", each.size());
+          boolean sized =
+              each.type() == SymbolTable.STT_OBJECT
+                  && symbol.isDefined()
+                  && !code
+                  && each.size() > 0;
+          symbols.add(sized ? symbol.with(List.of(opaque)) : symbol);
         }
       }
     }

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of a kernel. A parser fills it in, and nothing changes it afterwards. */
 public final class KernelNote {
-  /** One slot of the argument buffer. The name is empty if the note has none. */
-  public record Argument(String name, String valueKind, int offset, int size) {}
+  /** One slot of the argument buffer. A name is empty if the note has none. */
+  public record Argument(
+      String name, String valueKind, int offset, int size, String typeName, boolean readOnly) {}
 
   public static final int UNKNOWN = -1;
 

@@ -160,12 +160,17 @@ public final class MetadataNote {
   private static Argument readArgument(MessagePack in) {
     String name = "";
     String kind = "";
+    String type = "";
+    boolean readOnly = false;
     int offset = MISSING;
     int size = MISSING;
     for (int keys = in.mapSize(); keys > 0; keys--) {
       switch (in.word().text()) {
         case ".name" -> name = in.word().text();
         case ".value_kind" -> kind = in.word().text();
+        case ".type_name" -> type = in.word().text();
+        case ".is_const" -> readOnly |= in.natural() != 0;
+        case ".actual_access" -> readOnly |= in.word().text().equals("read_only");
         case ".offset" -> offset = in.natural();
         case ".size" -> size = in.natural();
         default -> in.skip();
@@ -174,6 +179,6 @@ public final class MetadataNote {
     if (kind.isEmpty() || offset == MISSING || size == MISSING) {
       throw in.fault("an argument lacks its kind, offset or size");
     }
-    return new Argument(name, kind, offset, size);
+    return new Argument(name, kind, offset, size, type, readOnly);
   }
 }

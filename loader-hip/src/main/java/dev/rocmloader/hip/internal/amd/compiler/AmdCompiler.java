@@ -25,6 +25,13 @@ public final class AmdCompiler implements Compiler {
   }
 
   @Override
+  public List<String> describingOptions(List<String> given) {
+    // Less optimisation makes up for the time that debug information takes. Without the last
+    // option, clang leaves out the members of a struct that has a constructor.
+    return List.of(given.contains("-O0") ? "-O0" : "-O1", "-g", "-fstandalone-debug");
+  }
+
+  @Override
   public boolean isFatal(Installation installation) {
     return RocmQuirk.CONDA_COMPILER_EXITS.affects(KnownChips.release(installation))
         && Files.isDirectory(installation.folder().resolveSibling("conda-meta"));

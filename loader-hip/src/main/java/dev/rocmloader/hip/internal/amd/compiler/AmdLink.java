@@ -10,6 +10,7 @@ import static dev.rocmloader.hip.internal.amd.compiler.ComgrAction.LINK_RELOCATA
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.core.internal.discovery.Installation;
+import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.Intermediate.Form;
 import dev.rocmloader.hip.internal.link.CodeObjectVersion;
 import dev.rocmloader.hip.internal.link.LinkUnit;
@@ -17,15 +18,21 @@ import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.hip.internal.link.Piece.Kind;
 import dev.rocmloader.hip.internal.link.Resolution;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
+import dev.rocmloader.target.TargetId;
+import dev.rocmloader.target.internal.bytes.ByteRange;
 import dev.rocmloader.target.internal.linking.Bitcode;
 import dev.rocmloader.target.internal.linking.LinkSymbol;
 import dev.rocmloader.target.internal.linking.ObjectFile;
+import dev.rocmloader.target.internal.types.KernelTypes;
+import dev.rocmloader.target.internal.types.Signature;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -34,9 +41,16 @@ import java.util.stream.Collectors;
  * calls between inputs are inlined. The object that this gives is linked with the other objects.
  */
 final class AmdLink {
+  private static final String GLUE = "<glue>";
   private static final Pattern DEVICE_LIBRARY = Pattern.compile("__(ocml|ockl)_\\w+");
   private static final Pattern TEMPORARY_NAME =
       Pattern.compile("(?m)^(; ModuleID|source_filename) = .*\\n");
+  private static final Pattern STATED_TARGET =
+      Pattern.compile("(?m)^\\s*\\.amdgcn_target\\s+\"amdgcn-amd-amdhsa--(gfx[\\w:+-]+)\"");
+
+  /** The linker defines these for the kernels that run global constructors and destructors. */
+  private static final Pattern ARRAY_BOUND = Pattern.compile("__(init|fini)_array_(start|end)");
+
   private static final List<String> UNOPTIMISED = List.of("-Xclang", "-disable-llvm-passes");
 
   /** Else comgr drops what only assembly or the host refers to. */
@@ -89,8 +103,16 @@ final class AmdLink {
       throw unit.refusal(
           objects.get(0).name() + " is machine code, so it cannot be part of IR or assembly.");
     }
-    byte[] code =
-        unit.stop() == null ? link(resolution, modules, objects) : emit(resolution, modules);
+    if (unit.stop() != null) {
+      return new CompileOutput(emit(resolution, modules), steps.log(), Map.of());
+    }
+    Map<String, Signature> kernels = new TreeMap<>();
+    modules.forEach(each -> kernels.putAll(Bitcode.read(each.name(), each.bytes()).kernels()));
+    byte[] code = link(resolution, modules, objects);
+    // An input's debug information says more than its IR does.
+    KernelTypes.declared(ByteRange.of(unit.name(), code))
+        .forEach((symbol, each) -> kernels.merge(symbol, each, Signature::fuller));
+    code = KernelTypes.save(code, kernels);
     return new CompileOutput(code, steps.log(), Map.of());
   }
 
@@ -119,6 +141,7 @@ final class AmdLink {
     if (!glue.isEmpty()) {
       modules.add(glue(glue));
     }
+    ObjectWaves.check(unit, objects, !modules.isEmpty(), installation);
     if (!modules.isEmpty()) {
       byte[] object = generate(CODEGEN_BC_TO_RELOCATABLE, resolution, modules);
       all.add(0, new Piece("the code of " + names(modules), Kind.OBJECT, object, false));
@@ -127,6 +150,7 @@ final class AmdLink {
     List<LinkSymbol> symbols = all.stream().flatMap(each -> symbols(each).stream()).toList();
     Set<String> missing = needed(symbols);
     symbols.stream().filter(LinkSymbol::isDefined).forEach(each -> missing.remove(each.name()));
+    missing.removeIf(ARRAY_BOUND.asMatchPredicate());
     resolution.failAsUndefined(missing);
 
     objects.forEach(each -> steps.note(registers.check(each, all)));
@@ -177,27 +201,54 @@ final class AmdLink {
   }
 
   private Piece glue(String ir) {
-    return translate(new Piece("<glue>", Kind.IR, ir.getBytes(UTF_8), false));
+    return translate(new Piece(GLUE, Kind.IR, ir.getBytes(UTF_8), false));
   }
 
   private Piece translate(Piece piece) {
     // comgr takes no input that is empty.
     Piece text = piece.bytes().length > 0 ? piece : piece.as(piece.kind(), new byte[] {'\n'});
     if (piece.kind() == Kind.IR) {
-      return piece.as(
-          Kind.BITCODE, steps.run(COMPILE_SOURCE_TO_BC, List.of(text), options(UNOPTIMISED)));
+      return piece.as(Kind.BITCODE, parse(text));
     } else if (piece.kind() == Kind.ASSEMBLY) {
       List<String> options =
           options(unit.includeFolders().stream().map(folder -> "-I" + folder).toList());
       return piece.as(
-          Kind.OBJECT, steps.run(ASSEMBLE_SOURCE_TO_RELOCATABLE, List.of(text), options));
+          Kind.OBJECT,
+          steps.run(ASSEMBLE_SOURCE_TO_RELOCATABLE, List.of(text), options, targetOf(text)));
     }
     return piece;
   }
 
+  private byte[] parse(Piece ir) {
+    try {
+      return steps.run(COMPILE_SOURCE_TO_BC, List.of(ir), options(UNOPTIMISED));
+    } catch (CompileException e) {
+      if (ir.name().equals(GLUE)) {
+        throw e;
+      }
+      throw unit.failure(
+          "%s\nnote: The ROCm in %s has LLVM %d, which may not understand IR that a newer LLVM wrote."
+              .formatted(e.log(), installation.folder(), installedLlvm()));
+    }
+  }
+
+  /** The assembler insists on the very target that a text states, though that may run on ours. */
+  private TargetId targetOf(Piece assembly) {
+    Matcher stated = STATED_TARGET.matcher(new String(assembly.bytes(), UTF_8));
+    TargetId own =
+        stated.find() && stated.group(1).split(":", 2)[0].equals(unit.target().processor())
+            ? TargetId.parse(stated.group(1))
+            : unit.target();
+    return own.runsOn(unit.target()) ? own : unit.target();
+  }
+
+  private int installedLlvm() {
+    return Bitcode.read("", glue("").bytes()).llvm();
+  }
+
   /** LLVM may misread newer bitcode without a word, and never compares wave sizes. */
   private void checkBitcode(List<Piece> modules) {
-    int installed = modules.isEmpty() ? 0 : Bitcode.read("", glue("").bytes()).llvm();
+    int installed = modules.isEmpty() ? 0 : installedLlvm();
     for (Piece piece : modules) {
       Bitcode module = Bitcode.read(piece.name(), piece.bytes());
       if (installed != 0 && module.llvm() > installed) {

@@ -152,6 +152,13 @@ final class CallRegisters {
     return uses;
   }
 
+  /** Whether it needs any symbol, or offers a function that is no kernel. */
+  static boolean sharesFunctions(Piece object) {
+    Set<String> offered = names(object, true);
+    kernels(object).forEach(kernel -> offered.remove(kernel.name()));
+    return !offered.isEmpty() || !names(object, false).isEmpty();
+  }
+
   /** The functions that an object defines, or else all that it needs. */
   private static Set<String> names(Piece object, boolean defined) {
     return ObjectFile.read(object.name(), object.bytes()).symbols().stream()
@@ -160,7 +167,7 @@ final class CallRegisters {
         .collect(Collectors.toCollection(HashSet::new));
   }
 
-  private static List<KernelInfo> kernels(Piece object) {
+  static List<KernelInfo> kernels(Piece object) {
     try (GpuBinary binary = GpuBinary.of(object.bytes())) {
       return binary.images().get(0).kernels();
     }

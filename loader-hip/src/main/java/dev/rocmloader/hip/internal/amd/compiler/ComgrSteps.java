@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.link.Piece;
+import dev.rocmloader.target.TargetId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,11 +35,15 @@ final class ComgrSteps {
 
   /** Returns the action's one result. */
   byte[] run(ComgrAction action, List<Piece> inputs, List<String> options) {
+    return run(action, inputs, options, unit.target());
+  }
+
+  byte[] run(ComgrAction action, List<Piece> inputs, List<String> options, TargetId target) {
     long info = comgr.amd_comgr_create_action_info();
     long given = comgr.amd_comgr_create_data_set();
     long results = comgr.amd_comgr_create_data_set();
     try {
-      comgr.amd_comgr_action_info_set_isa_name(info, "amdgcn-amd-amdhsa--" + unit.target());
+      comgr.amd_comgr_action_info_set_isa_name(info, "amdgcn-amd-amdhsa--" + target);
       comgr.amd_comgr_action_info_set_language(info, ComgrAction.irLanguage(oldNumbers));
       comgr.amd_comgr_action_info_set_logging(info, true);
       comgr.amd_comgr_action_info_set_option_list(

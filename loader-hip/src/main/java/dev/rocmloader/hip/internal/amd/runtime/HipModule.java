@@ -10,6 +10,7 @@ import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
 import dev.rocmloader.target.internal.loading.LoadableCode;
+import dev.rocmloader.target.internal.types.KernelTypes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class HipModule implements LoadedModule<KernelFacts> {
   private final Version version;
   private final ModuleLimits limits;
   private final LoadableCode.Exports exports;
+  private final KernelTypes types;
   private final ImageMemory code;
   private final long handle;
 
@@ -44,7 +46,9 @@ final class HipModule implements LoadedModule<KernelFacts> {
       for (KernelInfo kernel : image.kernels()) {
         kernels.put(kernel.name(), kernel);
       }
-      LoadableCode checked = new LoadableCode(image.bytes(), limits.mayKnowNewWords());
+      byte[] whole = image.bytes();
+      LoadableCode checked = new LoadableCode(whole, limits.mayKnowNewWords());
+      types = new KernelTypes(whole);
       exports = checked.exports();
       memoryBytes = checked.memoryBytes();
       code = ImageMemory.of(checked.bytes());
@@ -89,7 +93,11 @@ final class HipModule implements LoadedModule<KernelFacts> {
     int threads = exports.mostThreads(name, device.facts().arch().target().processor());
     long function = hip.hipModuleGetFunction(handle, name);
     return KernelFacts.of(
-        info, function, threads, callsTheHost && !hasAtomics() ? lackOfAtomics(name) : null);
+        info,
+        types.of(name),
+        function,
+        threads,
+        callsTheHost && !hasAtomics() ? lackOfAtomics(name) : null);
   }
 
   private boolean hasAtomics() {

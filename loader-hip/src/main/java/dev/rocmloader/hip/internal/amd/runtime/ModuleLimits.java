@@ -71,6 +71,10 @@ record ModuleLimits(Version hip) {
       if (OPENCL_OBJECTS.contains(argument.valueKind())) {
         throw new IllegalArgumentException(
             start + " include an OpenCL " + argument.valueKind() + ", which HIP cannot pass.");
+      } else if (argument.kind() == KernelArgument.Kind.DYNAMIC_SHARED_POINTER) {
+        throw new IllegalArgumentException(
+            start
+                + " include a pointer to OpenCL's local memory, for which HIP sets none aside. Declare a local array in the kernel instead.");
       }
     }
   }

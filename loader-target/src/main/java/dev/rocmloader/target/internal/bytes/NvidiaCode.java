@@ -1,8 +1,7 @@
-package dev.rocmloader.target.internal.loading;
+package dev.rocmloader.target.internal.bytes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.rocmloader.target.internal.bytes.Magic;
 import java.util.Arrays;
 
 /** The two formats that only NVIDIA's driver reads, so that it must be given them whole. */

@@ -1,9 +1,10 @@
-package dev.rocmloader.cli.generate;
+package dev.rocmloader.target.internal.types;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A declaration or a type, as DWARF describes it. The constants are DWARF's own numbers. */
@@ -34,6 +35,7 @@ final class DebugEntry {
   static final int BIT_SIZE = 0x0d;
   static final int LOW_ADDRESS = 0x11;
   static final int VALUE = 0x1c;
+  static final int UPPER_BOUND = 0x2f;
   static final int ORIGIN = 0x31;
   static final int COUNT = 0x37;
   static final int OFFSET = 0x38;
@@ -46,6 +48,9 @@ final class DebugEntry {
   static final int ALIGNMENT = 0x88;
   static final int OLD_SYMBOL = 0x2007;
   static final int VECTOR = 0x2107;
+
+  private static final int PARAMETER_PACK = 0x4108;
+  private static final int DEEPEST = 200;
 
   final int tag;
   final @Nullable DebugEntry parent;
@@ -61,6 +66,21 @@ final class DebugEntry {
 
   List<DebugEntry> children(int wanted) {
     return children.stream().filter(child -> child.tag == wanted).toList();
+  }
+
+  List<DebugEntry> parameters() {
+    return children.stream()
+        .flatMap(child -> child.tag == PARAMETER_PACK ? child.children.stream() : Stream.of(child))
+        .filter(child -> child.tag == PARAMETER)
+        .toList();
+  }
+
+  /** Counts a step of a recursion, which in a damaged file could have no end. */
+  static int deeper(int depth) {
+    if (depth > DEEPEST) {
+      throw new IllegalStateException("The debug information nests its types too deeply.");
+    }
+    return depth + 1;
   }
 
   /** Whether this very entry has the attribute. */
@@ -87,19 +107,28 @@ final class DebugEntry {
 
   /** The name, after those of the namespaces and classes around it. */
   String qualifiedName() {
-    DebugEntry earlier = earlier();
-    if (earlier != null) {
-      return earlier.qualifiedName();
+    String name = name();
+    DebugEntry at = this;
+    for (int depth = 0; at != null; depth = deeper(depth)) {
+      DebugEntry earlier = at.earlier();
+      at = earlier != null ? earlier : at.parent;
+      if (earlier == null && at != null) {
+        if (!List.of(NAMESPACE, STRUCT, CLASS).contains(at.tag)) {
+          break;
+        }
+        name = at.name().isEmpty() || name.isEmpty() ? at.name() + name : at.name() + "::" + name;
+      }
     }
-    boolean scoped = parent != null && List.of(NAMESPACE, STRUCT, CLASS).contains(parent.tag);
-    String scope = parent != null && scoped ? parent.qualifiedName() : "";
-    return scope.isEmpty() || name().isEmpty() ? scope + name() : scope + "::" + name();
+    return name;
   }
 
   /** A definition leaves out what its declaration has said. */
   private @Nullable Object get(int attribute) {
-    DebugEntry earlier = earlier();
-    return has(attribute) || earlier == null ? attributes.get(attribute) : earlier.get(attribute);
+    DebugEntry at = this;
+    for (int depth = 0; at != null && !at.has(attribute); depth = deeper(depth)) {
+      at = at.earlier();
+    }
+    return at == null ? null : at.attributes.get(attribute);
   }
 
   private @Nullable DebugEntry earlier() {
@@ -107,18 +136,25 @@ final class DebugEntry {
     return earlier instanceof DebugEntry entry ? entry : null;
   }
 
-  /** A type as C++ would write it, near enough for a comment. */
+  /** A type as C++ would write it, near enough for a message. */
   static String spell(@Nullable DebugEntry type) {
+    return spell(type, 0);
+  }
+
+  private static String spell(@Nullable DebugEntry type, int depth) {
     if (type == null) {
       return "void";
     }
     DebugEntry inner = type.type();
     return switch (type.tag) {
-      case POINTER -> spell(inner) + "*";
-      case REFERENCE -> spell(inner) + "&";
-      case CONST -> inner != null && inner.tag == POINTER ? spell(inner) : "const " + spell(inner);
-      case VOLATILE, RESTRICT -> spell(inner);
-      case ARRAY -> spell(inner) + "[]";
+      case POINTER -> spell(inner, deeper(depth)) + "*";
+      case REFERENCE -> spell(inner, deeper(depth)) + "&";
+      case CONST ->
+          inner != null && inner.tag == POINTER
+              ? spell(inner, deeper(depth))
+              : "const " + spell(inner, deeper(depth));
+      case VOLATILE, RESTRICT -> spell(inner, deeper(depth));
+      case ARRAY -> spell(inner, deeper(depth)) + "[]";
       default -> type.name().isEmpty() ? "auto" : type.qualifiedName();
     };
   }

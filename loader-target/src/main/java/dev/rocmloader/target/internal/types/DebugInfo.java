@@ -1,5 +1,6 @@
-package dev.rocmloader.cli.generate;
+package dev.rocmloader.target.internal.types;
 
+import dev.rocmloader.target.internal.bytes.Limits;
 import dev.rocmloader.target.internal.elf.Elf;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -8,12 +9,16 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Reads the DWARF of clang and NVRTC, versions 2 to 5, in its 32-bit format. */
 final class DebugInfo {
   private static final int STRING_OFFSETS_BASE = 0x72;
   private static final int IMPLICIT_CONSTANT = 0x21;
   private static final int PLUS_CONSTANT = 0x23;
+
+  /** About what an attribute takes of the heap. */
+  private static final int BYTES_OF_A_VALUE = 32;
 
   private record Field(int attribute, int form, long constant) {}
 
@@ -28,12 +33,16 @@ final class DebugInfo {
   private final Map<String, ByteBuffer> sections = new HashMap<>();
   private final ByteBuffer in;
   private final Map<Long, DebugEntry> entries = new LinkedHashMap<>();
+  private final Map<Integer, Map<Long, Abbreviation>> tables = new HashMap<>();
+  private final Map<Long, String> strings = new HashMap<>();
+  private long valuesLeft;
   private int unit;
   private int version;
 
   private DebugInfo(Elf elf) {
     this.elf = elf;
     in = section(".debug_info");
+    valuesLeft = Limits.tableBytes() / BYTES_OF_A_VALUE;
   }
 
   /** Returns every entry, each before its children. */
@@ -52,9 +61,11 @@ final class DebugInfo {
   private void readUnit() {
     unit = in.position();
     int end = in.getInt() + in.position();
+    Objects.checkFromToIndex(in.position(), end, in.limit());
     version = in.getShort();
     skip(version >= 5 ? 2 : 0); // The unit's kind and the size of an address.
-    Map<Long, Abbreviation> abbreviations = abbreviations(in.getInt());
+    Map<Long, Abbreviation> abbreviations =
+        tables.computeIfAbsent(in.getInt(), this::abbreviations);
     skip(version >= 5 ? 0 : 1);
 
     List<DebugEntry> all = new ArrayList<>();
@@ -66,6 +77,7 @@ final class DebugInfo {
         parent = parent == null ? null : parent.parent;
         continue;
       }
+      spend(1 + shape.fields.size());
       DebugEntry entry = new DebugEntry(shape.tag, parent);
       shape.fields.forEach(field -> entry.attributes.put(field.attribute, value(field)));
       entries.put(offset, entry);
@@ -100,6 +112,7 @@ final class DebugInfo {
           break;
         }
         long constant = form == IMPLICIT_CONSTANT ? leb128(table, true) : 0;
+        spend(1);
         shape.fields.add(new Field(attribute, form, constant));
       }
       all.put(code, shape);
@@ -148,8 +161,21 @@ final class DebugInfo {
     in.position(in.position() + bytes);
   }
 
+  private void spend(long values) {
+    valuesLeft -= values;
+    if (valuesLeft < 0) {
+      throw new IllegalStateException("The debug information needs too much of the heap (-Xmx).");
+    }
+  }
+
   private String string(String section, int offset) {
-    return string(section(section).position(offset));
+    return strings.computeIfAbsent(
+        (long) section.length() << Integer.SIZE | offset,
+        unused -> {
+          String text = string(section(section).position(offset));
+          spend(text.length() / BYTES_OF_A_VALUE);
+          return text;
+        });
   }
 
   private ByteBuffer section(String name) {
