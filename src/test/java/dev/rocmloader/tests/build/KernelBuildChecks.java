@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rocmloader.cli.generate.Demands;
 import dev.rocmloader.cli.generate.KernelBuild;
@@ -31,11 +32,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KernelBuildChecks {
-  private final List<NameExpression> names = new ArrayList<>();
   private static final Path CACHE = Path.of(System.getProperty("rocm.loader.cache"));
 
   @TempDir Path sources;
   @TempDir Path output;
+  private final List<NameExpression> names = new ArrayList<>();
   private List<String> targets = List.of("gfx942");
   private Demands demands = new Demands(false, 0, 0);
   private boolean bundleSource;
@@ -73,6 +74,25 @@ class KernelBuildChecks {
       }
     }
     return all;
+  }
+
+  @Test
+  void aTemplateNeedsNameExpressionsAndEachGetsItsMethod() throws Exception {
+    write("sum.hip", "template <class T> __global__ void sum(T start, T *out) {}");
+    assertThat(build(false)).contains("sum.hip: error: There is no kernel");
+    names.add(NameExpression.parse("sum.hip:sumFloats=sum<float>", sources));
+    names.add(NameExpression.parse(" sum.hip: sumInts = sum<int> ", sources));
+    build(true);
+    assertThat(output.resolve("app/SumKernels.java"))
+        .content()
+        .contains(
+            "@Symbol(\"sum<float>\")",
+            "void sumFloats(Grid grid, float start,",
+            "void sumInts(Grid grid, int start,");
+    names.add(NameExpression.parse("absent.hip:k=k<1>", sources));
+    assertThatThrownBy(() -> build(false)).hasMessageContaining("absent.hip");
+    assertThatThrownBy(() -> NameExpression.parse("sum<float>", sources))
+        .hasMessageContaining("sum.hip:sumFloats=sum<float>");
   }
 
   @Test

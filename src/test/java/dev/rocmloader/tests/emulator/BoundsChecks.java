@@ -2,6 +2,7 @@ package dev.rocmloader.tests.emulator;
 
 import static dev.rocmloader.tests.emulator.OnEmulator.ONE_THREAD;
 import static dev.rocmloader.tests.emulator.OnEmulator.ints;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -13,6 +14,7 @@ import dev.rocmloader.hip.GpuBuffer;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.HostBuffer;
+import dev.rocmloader.junit.OnEachGpu;
 import dev.rocmloader.tests.harness.RealRocm;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -51,7 +53,7 @@ class BoundsChecks extends OnBugs {
             own(gpu.allocate((4 << 20) + 1)),
             own(gpu.allocatePinned(13)),
             own(gpu.allocateManaged(13)),
-            own(gpu.register(ByteBuffer.allocateDirect(64).slice(16, 13))))) {
+            own(gpu.register(ByteBuffer.allocateDirect(64).slice(16, 13).order(LITTLE_ENDIAN))))) {
       long size = buffer.size();
       String named = "a buffer of %d bytes at %#x".formatted(size, buffer.address());
       run(gpu, "set_byte", PLANES, buffer, 0L);

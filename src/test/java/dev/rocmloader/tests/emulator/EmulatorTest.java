@@ -60,7 +60,7 @@ class EmulatorTest {
   @TestFactory
   Stream<DynamicTest> lanesOnEachGeneration() {
     return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx90a,gfx950,gfx1030,gfx1100,gfx1201")
-        .checks(LaneChecks.class);
+        .checks(LaneChecks.class, WaveHeaderChecks.class);
   }
 
   @TestFactory
@@ -73,6 +73,12 @@ class EmulatorTest {
   Stream<DynamicTest> onRocm63() {
     return emulating(Jdk.PANAMA, RealRocm.CONDA_6_3, "gfx942:count=2")
         .checks(FaultChecks.class, QueueChecks.class, LaneChecks.class, BoundsChecks.class);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> typesOnRocm63() {
+    return emulating(Jdk.PANAMA, RealRocm.CONDA_6_3, "gfx1100")
+        .checksOf(AllGpuChecks.class, "Type");
   }
 
   @TestFactory

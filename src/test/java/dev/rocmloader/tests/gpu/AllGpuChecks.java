@@ -18,6 +18,7 @@ public final class AllGpuChecks {
                 "Launch",
                 "Argument",
                 "TypedKernel",
+                "Type",
                 "Record",
                 "WholeDevice",
                 "PitchedCopy",

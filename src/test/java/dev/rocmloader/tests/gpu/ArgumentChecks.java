@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -90,14 +91,18 @@ class ArgumentChecks extends OnGpu {
       assertThat(bytesOf(out)).containsExactly(7, 0, 0, 0);
     }
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> through.launch(stream, ONE_THREAD, ByteBuffer.allocate(4), 7));
+        .isThrownBy(
+            () ->
+                through.launch(stream, ONE_THREAD, ByteBuffer.allocate(4).order(LITTLE_ENDIAN), 7));
   }
 
   /** Launches often enough for a large block to go round the runtime's pool of arguments. */
   private void arrives(Kernel kernel, Struct struct) {
     byte[] bytes = randomBytes(struct.size);
     DeviceBuffer out = own(gpu.allocate(16));
-    Runnable launch = () -> kernel.launch(stream, ONE_THREAD, out, ByteBuffer.wrap(bytes), 42);
+    Runnable launch =
+        () ->
+            kernel.launch(stream, ONE_THREAD, out, ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN), 42);
     for (int round = 0; round < 10; round++) {
       out.fill32(0, stream);
       if (round == 0) {

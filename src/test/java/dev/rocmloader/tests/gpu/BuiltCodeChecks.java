@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.cli.generate.Demands;
 import dev.rocmloader.cli.generate.KernelBuild;
+import dev.rocmloader.cli.generate.NameExpression;
 import dev.rocmloader.cli.generate.OutputFolders;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.GpuBuffer;
@@ -43,14 +44,14 @@ class BuiltCodeChecks extends OnGpu {
         folder.resolve("times.hip"),
         """
         #include "factor.h"
-        extern "C" __global__ void times(int n, int *out) { *out = n * FACTOR; }
+        template <class T> __global__ void product(T n, T *out) { *out = n * FACTOR; }
         """);
     KernelBuild build =
         new KernelBuild(
             List.of(target),
             List.of(folder),
             List.of(),
-            List.of(),
+            List.of(NameExpression.parse("times.hip:times=product<int>", folder)),
             bundleSource,
             new Demands(false, 0, 0),
             new OutputFolders(folder, folder),

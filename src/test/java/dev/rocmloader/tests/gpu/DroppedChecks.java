@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -73,7 +74,7 @@ class DroppedChecks extends OnGpu {
   @Test
   void aGraphLetsGoOfItsBuffersAndARegistrationOfItsMemory() {
     long before = settledCount();
-    ByteBuffer memory = ByteBuffer.allocateDirect(8192);
+    ByteBuffer memory = ByteBuffer.allocateDirect(8192).order(LITTLE_ENDIAN);
     gpu.register(memory).fill8(1, stream);
     stream.capture(() -> append(stream, gpu.allocate(8), 1)).run(stream);
     append(gpu.newStream(), gpu.allocate(8), 1);

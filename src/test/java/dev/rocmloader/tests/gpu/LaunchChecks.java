@@ -153,8 +153,8 @@ class LaunchChecks extends OnGpu {
       assertThat(bytesOf(out)).containsExactly(7, 0, 0, 0);
     }
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> module.kernel("store"))
-        .withMessageContainingAll("no kernel \"store\"", "saxpy", "extern \"C\"");
+        .isThrownBy(() -> module.kernel("stow"))
+        .withMessageContainingAll("no kernel \"stow\"", "store<int, 7>(int*)");
   }
 
   @Test
@@ -177,15 +177,15 @@ class LaunchChecks extends OnGpu {
     Kernel saxpy = module.kernel("saxpy");
     DeviceBuffer x = own(gpu.allocate(4));
     refused(saxpy, "saxpy takes 4 arguments, but got 3", 1, 2f, x);
-    refused(saxpy, "Argument 1 of saxpy is a value of 4 bytes, but got a double", 1, 2.0, x, x);
-    refused(saxpy, "Argument 0 of saxpy is a value of 4 bytes, but got a buffer", x, 2f, x, x);
-    refused(saxpy, "Argument 0 of saxpy is a value of 4 bytes, but got null", null, 2f, x, x);
-    refused(saxpy, "Argument 2 of saxpy is a pointer", 1, 2f, 3, x);
+    refused(saxpy, "Argument 1 of saxpy is float, but got a double", 1, 2.0, x, x);
+    refused(saxpy, "Argument 0 of saxpy is int, but got a buffer", x, 2f, x, x);
+    refused(saxpy, "Argument 0 of saxpy is int, but got null", null, 2f, x, x);
+    refused(saxpy, "Argument 2 of saxpy is const float*", 1, 2f, 3, x);
     refused(saxpy, "Upload an array first", 1, 2f, new float[1], x);
     refused(saxpy, "but got a String", 1, "2", x, x);
     refused(
         module.kernel("every_kind"),
-        "Argument 1 of every_kind is a value of 16 bytes, but got a ByteBuffer of 9",
+        "Argument 1 of every_kind is Pair, but got a ByteBuffer of 9",
         (byte) 1,
         little(9),
         x,
@@ -194,9 +194,7 @@ class LaunchChecks extends OnGpu {
         0L,
         0.0,
         null);
-    if (onAmd()) {
-      refused(saxpy, "Use Device.wrap", 1, 2f, x.address(), x);
-    }
+    refused(saxpy, "Use Device.wrap", 1, 2f, x.address(), x);
     Launch launch = saxpy.prepare(ONE_THREAD, 1, 2f, x, x);
     assertThatIllegalArgumentException().isThrownBy(() -> launch.setDouble(1, 2));
     assertThatIndexOutOfBoundsException()

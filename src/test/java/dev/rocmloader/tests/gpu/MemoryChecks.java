@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -65,11 +66,12 @@ class MemoryChecks extends OnGpu {
   void aByteBufferGivesItsRemainingBytesAndKeepsItsPosition() {
     for (ByteBuffer host : List.of(ByteBuffer.allocate(8), ByteBuffer.allocateDirect(8))) {
       host.put(new byte[] {0, 1, 2, 3, 4, 5, 6, 7}).position(2).limit(5);
+      host.order(LITTLE_ENDIAN);
       DeviceBuffer buffer = own(gpu.upload(HostData.of(host)));
       assertThat(bytesOf(buffer)).containsExactly(2, 3, 4);
       buffer.download(HostData.of(host.limit(8).position(5)));
       assertThat(host.position()).isEqualTo(5);
-      assertThat(host.getLong(0)).isEqualTo(0x0001020304020304L);
+      assertThat(host.getLong(0)).isEqualTo(0x0403020403020100L);
     }
   }
 
@@ -111,7 +113,9 @@ class MemoryChecks extends OnGpu {
             () -> gpu.allocateManaged(sent.length),
             () ->
                 gpu.register(
-                    ByteBuffer.allocateDirect(sent.length + 20_000).slice(9_000, sent.length)));
+                    ByteBuffer.allocateDirect(sent.length + 20_000)
+                        .slice(9_000, sent.length)
+                        .order(LITTLE_ENDIAN)));
     for (Supplier<GpuBuffer> from : kinds) {
       for (Supplier<GpuBuffer> to : kinds) {
         try (GpuBuffer source = from.get();

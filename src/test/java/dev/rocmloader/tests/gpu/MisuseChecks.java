@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -161,8 +162,10 @@ class MisuseChecks extends OnGpu {
             () -> small.fill16(0, stream),
             () -> large.slice(1, 2).fill16(0, stream),
             () -> small.slice(1, 2).copyFrom(small.slice(0, 2)),
-            () -> small.download(HostData.of(ByteBuffer.allocate(1).asReadOnlyBuffer())),
-            () -> gpu.register(ByteBuffer.allocate(1)))) {
+            () ->
+                small.download(
+                    HostData.of(ByteBuffer.allocate(1).asReadOnlyBuffer().order(LITTLE_ENDIAN))),
+            () -> gpu.register(ByteBuffer.allocate(1).order(LITTLE_ENDIAN)))) {
       assertThatIllegalArgumentException().isThrownBy(misuse::run);
     }
     assertThat(bytesOf(small)).containsExactly(1, 2, 3);
@@ -186,8 +189,9 @@ class MisuseChecks extends OnGpu {
   void hostMemoryOutlivesACloseOrCollectionDuringACopy() throws Exception {
     byte[] sent = randomBytes(1 << 20);
     HostBuffer pinned = gpu.allocatePinned(sent.length);
-    ByteBuffer view = pinned.asByteBuffer().put(0, sent);
-    HostBuffer dropped = gpu.register(ByteBuffer.allocateDirect(sent.length).put(0, sent));
+    ByteBuffer view = pinned.asByteBuffer().put(0, sent).order(LITTLE_ENDIAN);
+    HostBuffer dropped =
+        gpu.register(ByteBuffer.allocateDirect(sent.length).put(0, sent).order(LITTLE_ENDIAN));
     DeviceBuffer first = own(gpu.allocate(sent.length));
     DeviceBuffer second = own(gpu.allocate(sent.length));
     first.copyFrom(dropped); // The first copy may wait for the whole device.

@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -92,7 +93,7 @@ class OthersCaptureChecks extends OnGpu {
         DeviceBuffer buffer = device.upload(large);
         HostBuffer pinned = device.allocatePinned(8);
         HostBuffer between = device.allocatePinned(8);
-        HostBuffer registered = device.register(ByteBuffer.allocateDirect(8));
+        HostBuffer registered = device.register(ByteBuffer.allocateDirect(8).order(LITTLE_ENDIAN));
         GpuGraph graph = first.capture(() -> pinned.fill8(7, first))) {
       first.record(start);
       code.kernel("nothing").launch(first, ONE_THREAD);

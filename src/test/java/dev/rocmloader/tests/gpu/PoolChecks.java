@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -163,7 +164,7 @@ class PoolChecks extends OnGpu {
 
   @Test
   void memoryCannotBeRegisteredTwice() {
-    ByteBuffer memory = ByteBuffer.allocateDirect(65536);
+    ByteBuffer memory = ByteBuffer.allocateDirect(65536).order(LITTLE_ENDIAN);
     ByteBuffer pinned = own(gpu.allocatePinned(64)).asByteBuffer();
     try (HostBuffer inner = gpu.register(memory.slice(8192, 4096))) {
       for (ByteBuffer again :

@@ -104,7 +104,7 @@ class RecordChecks extends OnTypedKernels {
     Target target = new Target(null);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> typed.kernel("describe").launch(ONE_THREAD, POINTS[0], target))
-        .withMessageContainingAll("80 bytes", "Point of 16 bytes (id at 0, weight at 8)");
+        .withMessageContainingAll("is Scene", "Point of 16 bytes (id at 0, weight at 8)");
   }
 
   record Triple(int a, int b, int c) {}

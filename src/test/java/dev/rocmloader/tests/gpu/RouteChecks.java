@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.hip.Device;
@@ -33,7 +34,7 @@ class RouteChecks extends OnGpu {
     Hip.devices().forEach(device -> all.add(own(device.allocate(bytes))));
     all.add(own(gpu.allocatePinned(bytes)));
     all.add(own(gpu.allocateManaged(bytes)));
-    all.add(own(gpu.register(ByteBuffer.allocateDirect(bytes))));
+    all.add(own(gpu.register(ByteBuffer.allocateDirect(bytes).order(LITTLE_ENDIAN))));
     return all;
   }
 

@@ -42,8 +42,8 @@ class SavedCodeChecks extends OnGpu {
         assertThat(value).containsExactly(7);
       }
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> saved.kernel("store<int,7>"))
-          .withMessageContainingAll("\"store<int,7>\"", "spelt", NAME);
+          .isThrownBy(() -> saved.kernel("store<int, 3 + 4>"))
+          .withMessageContainingAll("\"store<int, 3 + 4>\"", "spelt", NAME);
     }
   }
 
@@ -55,7 +55,7 @@ class SavedCodeChecks extends OnGpu {
     String symbol = code().loweredNames(gpu.target()).get(NAME);
     assertThat(old.kernel(symbol).name()).isEqualTo(symbol);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> old.kernel(NAME))
+        .isThrownBy(() -> old.kernel("store<int, 3 + 4>"))
         .withMessageContainingAll(NAME, "no name expressions");
 
     image[end + 6] ^= 1;

@@ -123,13 +123,11 @@ class StreamClosingChecks extends OnGpu {
     closes.forEach(close -> assertThat(close).succeedsWithin(LONG));
   }
 
-  /** Parked, or for a while in the same native call. */
+  /** Parked, or for a while in the same call. Panama's calls show no native frame. */
   private static boolean isWaiting(Thread thread) throws InterruptedException {
     StackTraceElement[] before = thread.getStackTrace();
     Thread.sleep(10);
-    return before.length > 0
-        && before[0].isNativeMethod()
-        && Arrays.equals(before, thread.getStackTrace());
+    return before.length > 0 && Arrays.equals(before, thread.getStackTrace());
   }
 
   private static CompletableFuture<Void> start(Runnable work) {

@@ -11,10 +11,7 @@ import dev.rocmloader.hip.GpuBuffer;
 import dev.rocmloader.hip.GpuGraph;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
-import dev.rocmloader.hip.Kernel;
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -144,48 +141,29 @@ class TypedKernelChecks extends OnTypedKernels {
     assertRefused(Ambiguous.class, "Several kernels", "@Symbol");
     assertRefused(NoGrid.class, "starts with a Grid");
     assertRefused(TooFew.class, "takes 2 arguments, but got 1");
-    assertRefused(TooWide.class, "Argument 1", "4 bytes, but got a double");
+    assertRefused(TooWide.class, "Argument 1", "is float, but got a double");
     assertRefused(AnArray.class, "Upload an array first");
-    assertRefused(AnAddress.class, "Argument 0", "is a pointer, but got a long");
+    assertRefused(AnAddress.class, "Argument 0", "is float*, but got a long");
     assertRefused(String.class, "must be an interface");
   }
 
   @Test
   void theSourceTellsIntegersFromFloats() {
-    assertRefused(IntForFloat.class, "Argument 1", "is a floating-point number, but got an int");
-    assertRefused(IntForTypedef.class, "is a floating-point number, but got an int");
-    assertRefused(FloatForEnum.class, "Argument 2", "is an integer, but got a float");
-    assertRefused(FloatForMangled.class, "is an integer, but got a float");
-    assertRefused(LongForTemplate.class, "is a floating-point number, but got a long");
-    assertThat(own(gpu.load(typedCode.bytes())).bind(IntForFloat.class)).isNotNull();
+    assertRefused(FloatForEnum.class, "Argument 2", "but got a float");
+    assertRefused(FloatForMangled.class, "is int, but got a float");
+    DeviceBuffer x = own(gpu.upload(new float[] {1}));
+    typed.bind(IntForFloat.class).offset(ONE_THREAD, x, 2);
+    typed.bind(IntForTypedef.class).scale(ONE_THREAD, x, 2, 1);
+    assertThat(x.downloadFloats()).containsExactly(simulated ? 1 : 7);
+    DeviceBuffer out = own(gpu.allocate(8));
+    typed.bind(LongForTemplate.class).store(ONE_THREAD, out, 5);
+    assertThat(out.downloadDoubles()).containsExactly(simulated ? 0 : 5);
   }
 
   private void assertRefused(Class<?> kernels, String... message) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> typed.bind(kernels))
         .withMessageContainingAll(message);
-  }
-
-  @Test
-  void aVarargsLaunchWarnsOnceAndGoesOn() {
-    assertRefused(IntForFloat.class, "offset"); // The compiler has now answered.
-    Warnings warnings = own(new Warnings());
-    DeviceBuffer x = own(gpu.upload(new float[] {1}));
-    Kernel offset = typed.kernel("offset");
-    offset.launch(ONE_THREAD, x, 2f);
-    typed.kernel("scale").launch(ONE_THREAD, x, 2f, 1);
-    assertThat(warnings.about("Argument")).isEmpty();
-    ByteBuffer bigEndian = ByteBuffer.allocate(4);
-    for (int i = 0; i < 2; i++) {
-      offset.launch(ONE_THREAD, x, 2);
-      offset.launch(ONE_THREAD, x, bigEndian);
-      offset.launch(ONE_THREAD, x, bigEndian.duplicate().order(ByteOrder.LITTLE_ENDIAN));
-    }
-    assertThat(warnings.about("of offset"))
-        .satisfiesExactly(
-            first -> assertThat(first).contains("floating-point number, but got an integer", "2f"),
-            second -> assertThat(second).contains("big-endian"));
-    assertThat(x.downloadFloats()).containsExactly(simulated ? 1 : 7);
   }
 
   @Test

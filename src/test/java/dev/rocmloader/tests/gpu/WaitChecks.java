@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,7 +110,7 @@ class WaitChecks extends OnGpu {
     List<CompletableFuture<Void>> burst = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
       stream.whenDone().join();
-      own(gpu.register(ByteBuffer.allocateDirect(1 << 14).slice(4096, 4096)));
+      own(gpu.register(ByteBuffer.allocateDirect(1 << 14).slice(4096, 4096).order(LITTLE_ENDIAN)));
     }
     Runnable release = block(stream);
     for (int i = 0; i < 2000; i++) {

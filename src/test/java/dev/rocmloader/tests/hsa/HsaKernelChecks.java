@@ -1,9 +1,11 @@
 package dev.rocmloader.tests.hsa;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
@@ -120,7 +122,7 @@ class HsaKernelChecks extends OnHsa {
       byte[] data = new byte[size];
       new Random(size).nextBytes(data);
       HsaBuffer last = own(gpu.allocate(size + 3)).slice(3, size);
-      last.upload(ByteBuffer.wrap(data).asReadOnlyBuffer());
+      last.upload(ByteBuffer.wrap(data).asReadOnlyBuffer().order(LITTLE_ENDIAN));
       int offset = 0;
       for (Agent agent : List.of(gpu, other, Hsa.host(), Hsa.host(), gpu)) {
         HsaBuffer whole = zeros(agent, size + 8);
@@ -201,5 +203,21 @@ class HsaKernelChecks extends OnHsa {
     hips.download(value);
     assertThat(ints(ours)).containsExactly(0, 5);
     assertThat(value).containsExactly(6);
+  }
+
+  @Test
+  void argumentsAreConvertedSpreadAndCheckedAsInHip() throws Exception {
+    record Span(int length, HsaBuffer data) {}
+    record Turned(HsaBuffer data, int length) {}
+    String source = "__global__ void put(float a, int length, float *data) { *data = a * length; }";
+    HsaKernel put = own(gpu.load(Hiprtc.compile(source, gpu.isas().get(0)).bytes())).kernel("put");
+    HsaBuffer out = zeros(gpu, 4);
+    queue.dispatch(put, ONE_THREAD, 3, new Span(2, out));
+    assertThat(contents(out).getFloat(0)).isEqualTo(6);
+    assertThatThrownBy(() -> queue.dispatch(put, ONE_THREAD, 3, 2f, out))
+        .hasMessageContaining("(length) of put is int");
+    assertThatThrownBy(() -> queue.dispatch(put, ONE_THREAD, 3, new Turned(out, 2)))
+        .hasMessageContaining("int length");
+    assertThatThrownBy(() -> out.upload(ByteBuffer.allocate(4))).hasMessageContaining("big-endian");
   }
 }

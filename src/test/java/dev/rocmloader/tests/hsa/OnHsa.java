@@ -68,7 +68,7 @@ abstract class OnHsa {
 
   HsaBuffer zeros(Agent agent, int bytes) {
     HsaBuffer buffer = own(agent.allocate(bytes));
-    buffer.upload(ByteBuffer.allocate(bytes));
+    buffer.upload(bytes(bytes));
     return buffer;
   }
 

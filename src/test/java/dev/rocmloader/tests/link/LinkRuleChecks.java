@@ -73,7 +73,7 @@ class LinkRuleChecks extends OnLinkInputs {
         text("k.ll", CALLER.replace("from_new_driver", "f"))
             .input("f.ll", bytes("define i32 @_Z1fi(i32 %x) { ret i32 %x }"))
             .target(CDNA),
-        "There is _Z1fi; declare the function extern \"C\"");
+        "There is f(int); declare the function extern \"C\"");
   }
 
   @Test

@@ -37,7 +37,16 @@ class LinkTest {
   @BeforeAll
   static void build() throws IOException {
     for (String name :
-        List.of("kernel.hip", "middle.ll", "triple.s", "members.hip", "linkages.ll")) {
+        List.of(
+            "kernel.hip",
+            "middle.ll",
+            "triple.s",
+            "members.hip",
+            "linkages.ll",
+            "constructor.ll",
+            "wave-callee.hip",
+            "wave-caller.ll",
+            "two-locals.cl")) {
       Files.copy(Needs.ROOT.resolve("src/test/resources/link").resolve(name), inputs.resolve(name));
     }
     String rdc = HIP + "--offload-arch=gfx1100 -fgpu-rdc members.hip ";
@@ -50,6 +59,18 @@ class LinkTest {
     tool("clang-22", IR + "llvm22.bc -o device.o");
     tool("clang-19", IR + "-w -emit-llvm linkages.ll -o linkages.bc");
     tool("clang-19", IR + "-w linkages.ll -o linkages.o");
+    for (int wave : new int[] {32, 64}) {
+      String size = wave == 64 ? " -mwavefrontsize64" : "";
+      String rdna = IR.replace("gfx942", "gfx1100") + "-w -O2" + size;
+      tool(
+          "clang-19",
+          HIP.replace("gfx942", "gfx1100")
+              + "-fgpu-rdc --cuda-device-only --no-gpu-bundle-output -emit-llvm -D__device__=__attribute__((device)) wave-callee.hip -o callee.bc"
+              + size);
+      tool("clang-19", rdna + " callee.bc -o callee" + wave + ".o");
+      tool("clang-19", rdna + " wave-caller.ll -o caller" + wave + ".o");
+    }
+    tool("clang-19", IR + "-cl-std=CL2.0 two-locals.cl -o two-locals.o");
     tool("llvm-ar-22", "rc libmixed.a host.o unused.o new.o old.o");
     tool("llvm-ar-22", "rc libloose.a linkages.bc device.o");
   }
@@ -74,12 +95,17 @@ class LinkTest {
   Stream<DynamicTest> onRocm72() throws ClassNotFoundException {
     Class<?> onEitherPlatform = Class.forName("dev.rocmloader.tests.gpu.LinkChecks");
     return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2)
-        .checks(MixedInputChecks.class, LinkRuleChecks.class, onEitherPlatform);
+        .checks(
+            MixedInputChecks.class,
+            LinkRuleChecks.class,
+            LinkAgreementChecks.class,
+            onEitherPlatform);
   }
 
   @TestFactory
   Stream<DynamicTest> onRocm63() {
-    return emulating(Jdk.JNA, RealRocm.CONDA_6_3).checks(MixedInputChecks.class);
+    return emulating(Jdk.JNA, RealRocm.CONDA_6_3)
+        .checks(MixedInputChecks.class, LinkAgreementChecks.class);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.rocmloader.tests.loading;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.rocmloader.hip.Hiprtc;
 import dev.rocmloader.hsa.Agent;
 import dev.rocmloader.hsa.Hsa;
@@ -56,11 +58,16 @@ public final class DamagedHsaLoads {
     try (HsaExecutable executable = queue.agent().load(code)) {
       executable.kernelNames().forEach(executable::kernel);
       queue.dispatch(executable.kernel("k"), HsaGrid.blocks(1), out);
-      queue.dispatch(executable.kernel("rich"), HsaGrid.blocks(1), ByteBuffer.allocate(16), 0, out);
+      queue.dispatch(
+          executable.kernel("rich"),
+          HsaGrid.blocks(1),
+          ByteBuffer.allocate(16).order(LITTLE_ENDIAN),
+          0,
+          out);
       queue.await(Duration.ofMinutes(1));
       for (String name : List.of("counter", "zeros", "where", "steps")) {
         HsaBuffer variable = executable.global(name);
-        variable.download(ByteBuffer.allocate((int) variable.size()));
+        variable.download(ByteBuffer.allocate((int) variable.size()).order(LITTLE_ENDIAN));
       }
     }
   }

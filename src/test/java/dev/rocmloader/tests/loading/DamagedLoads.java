@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.loading;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.core.RocmException;
@@ -74,7 +75,8 @@ public final class DamagedLoads {
       }
       module.kernel("k").launch(Grid.blocks(1), out);
       Kernel rich = module.kernel("rich");
-      rich.launch(Grid.blocks(1).withBlock(1), ByteBuffer.allocate(16), 0, out);
+      rich.launch(
+          Grid.blocks(1).withBlock(1), ByteBuffer.allocate(16).order(LITTLE_ENDIAN), 0, out);
       for (String name : List.of("counter", "zeros", "where", "steps")) {
         DeviceBuffer variable = module.global(name);
         variable.download(new byte[(int) variable.size()]);

@@ -1,6 +1,7 @@
 package dev.rocmloader.tests.releases;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.rocmloader.hip.Device;
@@ -46,6 +47,21 @@ class StoredFileChecks {
     for (Device gpu : Hip.devices().subList(0, name.equals("object") ? 1 : 2)) {
       try (GpuModule module = gpu.load(FOLDER.resolve("named/" + name))) {
         assertThat(result(gpu, out -> module.kernel("plus<7>").launch(ONE, out))).isEqualTo(1007);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"object", "bundle", "compressed", "offload"})
+  void codeWithTypesKeepsThem(String name) throws IOException {
+    record Turned(int high, int low) {}
+    for (Device gpu : Hip.devices().subList(0, name.equals("object") ? 1 : 2)) {
+      try (GpuModule module = gpu.load(FOLDER.resolve("typed/" + name))) {
+        assertThat(result(gpu, out -> module.kernel("plus<7>").launch(ONE, out))).isEqualTo(1007);
+        assertThat(result(gpu, out -> module.kernel("plain").launch(ONE, new Range(2, 9), out)))
+            .isEqualTo(7);
+        assertThatThrownBy(() -> module.kernel("plain").launch(ONE, new Turned(9, 2), null))
+            .hasMessageContaining("is at byte");
       }
     }
   }

@@ -114,7 +114,7 @@ public record KernelBuild(
     for (String symbol : KernelTypes.kernels(new Elf(bytes))) {
       if (!declared.containsKey(symbol)) {
         throw new IllegalArgumentException(
-            ("The compiler does not describe the kernel %s. Remove its nodebug attribute, or the option that changes debug information.\n%s")
+            "The compiler does not describe the kernel %s. Remove its nodebug attribute, or the option that changes debug information.\n%s"
                 .formatted(symbol, log)
                 .strip());
       }

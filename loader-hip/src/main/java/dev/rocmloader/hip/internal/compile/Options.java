@@ -22,7 +22,7 @@ final class Options {
   /** Options that are known to name no file. With any other, the cache is not used. */
   private static final Pattern SELF_CONTAINED =
       Pattern.compile(
-          "-O\\w*|-g\\d?|-G|-w|-[WR][\\w=+-]*|--?std=[\\w+]+"
+          "-O\\w*|-g(\\d?|gdb)|-G|-w|-[WR][\\w=+-]*|--?std=[\\w+]+"
               + "|-[fm](?!.*(?:profile|plugin|module|list|link-))[\\w-]+(=[\\w+,-]+)?"
               + "|-amdgpu-[\\w-]+(=\\w+)?|--gpu-max-threads-per-block=\\d+"
               + "|--?(use_fast_math|lineinfo|restrict|default-device|extra-device-vectorization"

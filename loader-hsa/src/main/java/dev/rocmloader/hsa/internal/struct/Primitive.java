@@ -81,7 +81,7 @@ public enum Primitive implements TypeLayout {
     if (this == BOOLEAN || other == BOOLEAN) {
       return size == other.size;
     }
-    return ordinal() <= other.ordinal() || (this == CHAR && other == SHORT);
+    return compareTo(other) <= 0 || (this == CHAR && other == SHORT);
   }
 
   /** The bits of a value of a type that {@link #widensTo} this one. */

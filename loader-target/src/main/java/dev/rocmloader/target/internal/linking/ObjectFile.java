@@ -4,11 +4,15 @@ import dev.rocmloader.target.internal.elf.Elf;
 import dev.rocmloader.target.internal.elf.Section;
 import dev.rocmloader.target.internal.elf.SymbolTable;
 import dev.rocmloader.target.internal.types.SourceType;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The symbols that a relocatable ELF file shares with others. */
 public record ObjectFile(List<LinkSymbol> symbols) {
+  private static final int RELOCATION_BYTES = 24;
+  private static final int RELOCATED_SYMBOL = 12;
+
   public static ObjectFile read(String name, byte[] bytes) {
     Elf elf = Elf.of(name, bytes);
     Section section = elf.find(Section.SHT_SYMTAB);
@@ -38,5 +42,26 @@ public record ObjectFile(List<LinkSymbol> symbols) {
       }
     }
     return new ObjectFile(symbols);
+  }
+
+  /** Whether any of an object's code or data holds the address of a symbol. */
+  public static boolean refersTo(String name, byte[] bytes, String symbol) {
+    Elf elf = Elf.of(name, bytes);
+    for (Section section : elf.sections()) {
+      if (section.type() == Section.SHT_RELA
+          && elf.section(section.info()).has(Section.SHF_ALLOC)) {
+        SymbolTable table = new SymbolTable(elf, elf.section(section.link()));
+        ByteBuffer relocations = elf.contents(section).read("relocations");
+        for (int at = 0; at + RELOCATION_BYTES <= relocations.limit(); at += RELOCATION_BYTES) {
+          int index = relocations.getInt(at + RELOCATED_SYMBOL);
+          if (index > 0
+              && index < table.entries.size()
+              && table.name(table.entries.get(index)).equals(symbol)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 }

@@ -26,9 +26,10 @@ public final class AmdCompiler implements Compiler {
 
   @Override
   public List<String> describingOptions(List<String> given) {
-    // Less optimisation makes up for the time that debug information takes. Without the last
-    // option, clang leaves out the members of a struct that has a constructor.
-    return List.of(given.contains("-O0") ? "-O0" : "-O1", "-g", "-fstandalone-debug");
+    // Less optimisation makes up for the time that debug information takes. A link would take -g
+    // for its assembler too, which ends comgr if its cache is on. Without the last option, clang
+    // leaves out the members of a struct that has a constructor.
+    return List.of(given.contains("-O0") ? "-O0" : "-O1", "-ggdb", "-fstandalone-debug");
   }
 
   @Override

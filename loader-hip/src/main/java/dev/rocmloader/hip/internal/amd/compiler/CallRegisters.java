@@ -76,11 +76,16 @@ final class CallRegisters {
     Set<String> called = names(piece, false);
     String advice = " Give its kernels more, or link them as IR or bitcode.";
     String warning = "";
+    // HIPRTC defines assert's functions in every source, whether or not it calls them.
+    boolean asserts =
+        all.stream()
+            .anyMatch(each -> ObjectFile.refersTo(each.name(), each.bytes(), "__assert_fail"));
     for (Piece callee : reachedFrom(piece, all)) {
       for (Map.Entry<String, RegisterUse> function : functions(callee).entrySet()) {
         RegisterUse use = function.getValue();
         List<RegisterUse> few = owned.stream().filter(own -> !own.covers(use)).toList();
-        if (!few.isEmpty()) {
+        if (!few.isEmpty()
+            && (asserts || !function.getKey().matches("__assert_fail|__ockl_fprintf_.*"))) {
           boolean certain = few.size() == owned.size() && called.contains(function.getKey());
           String problem =
               "%s %s %s, which uses %s, and has a kernel with only %s."
