@@ -44,10 +44,11 @@ public record LinkSymbol(String name, Use use, boolean function, List<SourceType
     // An array may be declared without its length.
     SourceType one = types.get(0);
     SourceType two = other.types.get(0);
-    return one.size == 0 || two.size == 0
-        ? Math.min(one.at(0).size, two.at(0).size) <= 1
-            || TypeComparison.agreeInOrder(List.of(one.at(0)), List.of(two.at(0)))
-        : TypeComparison.difference(one, two) == null;
+    if (one.size != 0 && two.size != 0) {
+      return TypeComparison.difference(one, two) == null;
+    }
+    return Math.min(one.at(0).size, two.at(0).size) <= 1
+        || TypeComparison.agreeInOrder(List.of(one.at(0)), List.of(two.at(0)));
   }
 
   /** As C would write it. */
