@@ -200,7 +200,7 @@ public final class MangledName {
       return withArguments(remember(argument), false);
     } else if (skip("A") || skip("Dv")) {
       boolean vector = symbol.charAt(at - 1) == 'v';
-      long count = index(10) - 1;
+      long count = index(10) - 1L;
       Part lane = type();
       SourceType array = SourceType.array(lane.type, vector && count == 3 ? 4 : count);
       return new Part(lane.text + "[" + count + "]", array, lane.isConst);
