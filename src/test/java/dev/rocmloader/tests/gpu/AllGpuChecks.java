@@ -37,6 +37,7 @@ public final class AllGpuChecks {
                 "Misuse",
                 "Timer",
                 "DeviceHeader",
+                "Cuda",
                 "SavedCode",
                 "BuiltCode",
                 "NvidiaFile",

@@ -166,11 +166,11 @@ class PoolChecks extends OnGpu {
   void memoryCannotBeRegisteredTwice() {
     ByteBuffer memory = ByteBuffer.allocateDirect(65536).order(LITTLE_ENDIAN);
     ByteBuffer pinned = own(gpu.allocatePinned(64)).asByteBuffer();
-    try (HostBuffer inner = gpu.register(memory.slice(8192, 4096))) {
+    try (HostBuffer inner = gpu.register(memory.slice(8192, 4096).order(LITTLE_ENDIAN))) {
       for (ByteBuffer again :
           List.of(memory, memory.slice(8192, 4096), memory.slice(12287, 2), pinned)) {
         assertThatIllegalArgumentException()
-            .isThrownBy(() -> gpu.register(again))
+            .isThrownBy(() -> gpu.register(again.order(LITTLE_ENDIAN)))
             .withMessageContaining("pinned already");
       }
       inner.upload(new byte[] {3});

@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.hip.DeviceBuffer;
@@ -86,7 +87,7 @@ class StagingChecks extends OnGpu {
     for (HostData data :
         List.of(
             HostData.of(all.slice(3, 550_005)).slice(5, 550_000),
-            HostData.of(all.asReadOnlyBuffer()).slice(8, 550_000),
+            HostData.of(all.asReadOnlyBuffer().order(LITTLE_ENDIAN)).slice(8, 550_000),
             HostData.of(shorts).slice(8, 550_000),
             HostData.of(ints).slice(8, 550_000),
             HostData.of(longs).slice(8, 550_000),

@@ -85,7 +85,7 @@ class UnfitKernelChecks {
       HsaGrid grid = HsaGrid.blocks(1).withBlock(most + 1);
       assertThatIllegalArgumentException()
           .isThrownBy(() -> queue.dispatch(executable.kernel("heavy"), grid, (Object) null))
-          .withMessageContaining("limit of " + most);
+          .withMessageContaining("takes " + most + " in all");
     }
   }
 

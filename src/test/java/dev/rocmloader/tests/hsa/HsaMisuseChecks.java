@@ -15,6 +15,7 @@ import dev.rocmloader.hsa.HsaKernel;
 import dev.rocmloader.hsa.HsaQueue;
 import dev.rocmloader.hsa.HsaSignal;
 import dev.rocmloader.target.BinaryFormatException;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,9 +52,9 @@ class HsaMisuseChecks extends OnHsa {
   @Test
   void wrongArguments() {
     refused(() -> dispatch("store", out), "takes 3 arguments, but got 1");
-    refused(() -> dispatch("store", out, 0, 1), "Argument 1", "8 bytes, but got an int");
-    refused(() -> dispatch("store", out, 0L, 1.0), "Argument 2", "4 bytes, but got a double");
-    refused(() -> dispatch("store", out.address(), 0L, 1), "is a pointer, but got a long");
+    refused(() -> dispatch("store", out, 0f, 1), "Argument 1", "but got a float");
+    refused(() -> dispatch("store", out, 0L, 1.0), "Argument 2", "is int, but got a double");
+    refused(() -> dispatch("store", out.address(), 0L, 1), "is int*, but got a long");
     refused(() -> dispatch("store", out, out, 1), "but got a buffer");
     refused(() -> dispatch("store", out, null, 1), "but got null");
     refused(() -> dispatch("store", new int[1], 0L, 1), "but got a int[]");
@@ -113,7 +114,9 @@ class HsaMisuseChecks extends OnHsa {
     refused(() -> gpu.newQueue(0, LONG), "not 0");
     refused(() -> gpu.newQueue(Integer.MAX_VALUE, LONG), "commands");
     refused(() -> out.slice(1, 6).copyFrom(out.slice(4, 4)), "overlap");
-    refused(() -> out.download(bytes(4).asReadOnlyBuffer()), "read-only");
+    refused(
+        () -> out.download(bytes(4).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN)),
+        "read-only");
     for (Action action :
         List.<Action>of(
             () -> out.slice(4, 5),

@@ -1,5 +1,6 @@
 package dev.rocmloader.tests.gpu;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -226,7 +227,8 @@ class VirtualThreadChecks extends OnGpu {
     DeviceBuffer buffer = own(gpu.allocate(sent.length));
     HostData data;
     try (Arena arena = Arena.ofConfined()) {
-      data = HostData.of(arena.allocate(sent.length).asByteBuffer().put(0, sent));
+      data =
+          HostData.of(arena.allocate(sent.length).asByteBuffer().put(0, sent).order(LITTLE_ENDIAN));
       for (int i = 0; i < 5; i++) {
         buffer.fill8((byte) 0, stream);
         buffer.upload(data, stream);
@@ -240,7 +242,9 @@ class VirtualThreadChecks extends OnGpu {
   void anAsynchronousDownloadIntoAConfinedArenaIsRefusedAtOnce() {
     DeviceBuffer buffer = own(gpu.allocate(8));
     MemorySegment confined = own(Arena.ofConfined()).allocate(8);
-    for (HostData data : List.of(Segments.data(confined), HostData.of(confined.asByteBuffer()))) {
+    for (HostData data :
+        List.of(
+            Segments.data(confined), HostData.of(confined.asByteBuffer().order(LITTLE_ENDIAN)))) {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> buffer.downloadAsync(data, stream))
           .withMessageContaining("confined");

@@ -27,7 +27,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +170,7 @@ public record Build(
   }
 
   private CompileOutput link(List<Piece> pieces, Options compile, @Nullable Duration limit) {
-    List<String> words = new ArrayList<>(forCode(compile.passed));
+    List<String> words = new ArrayList<>(Backends.of(target).linker().forCode(compile.passed));
     words.addAll(linkOptions);
     // HIPRTC splits "-mllvm option" at its space, so a link does too.
     words =
@@ -217,19 +216,6 @@ public record Build(
       cache.put(key(installation, unit), output);
     }
     return output;
-  }
-
-  private List<String> forCode(List<String> passed) {
-    Pattern wanted = Backends.of(target).linker().codeOptions();
-    return IntStream.range(0, passed.size())
-        .filter(
-            i -> {
-              String before = i == 0 ? "" : passed.get(i - 1);
-              return before.equals("-mllvm")
-                  || (!before.equals("-Xclang") && wanted.matcher(passed.get(i)).matches());
-            })
-        .mapToObj(passed::get)
-        .toList();
   }
 
   private static boolean readsAFile(Piece piece) {

@@ -18,7 +18,6 @@ import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.platform.Backends;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.hip.internal.toolchain.Compiler;
-import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
 import dev.rocmloader.hip.internal.toolchain.Linker;
 import dev.rocmloader.target.TargetId;
 import java.io.File;
@@ -66,11 +65,13 @@ final class CompilerRunner {
     cannot = job.cannotCompile();
     work =
         (runtime, worker, scratch) ->
-            withOwnHeaders(
-                kept(runtime, worker, Compiler.Loaded.class, job.compiler()::load),
-                job,
-                scan,
-                scratch);
+            new Attempts(
+                    kept(runtime, worker, Compiler.Loaded.class, job.compiler()::load),
+                    installation,
+                    job,
+                    scan,
+                    scratch)
+                .run();
   }
 
   CompilerRunner(Installation installation, LinkUnit unit, Options options) {
@@ -83,25 +84,6 @@ final class CompilerRunner {
         (runtime, worker, scratch) ->
             kept(runtime, worker, Linker.Loaded.class, Backends.of(unit.target()).linker().load())
                 .link(unit);
-  }
-
-  private CompileOutput withOwnHeaders(
-      Compiler.Loaded compiler, Job job, HeaderScan scan, Path scratch) throws IOException {
-    InstalledHeaders installed =
-        job.compiler().headers(installation, job.chosenFolders(), scan.unfound);
-    CompileOutput output;
-    try {
-      output = compiler.compile(HeaderFolder.stage(installation, job, scan, installed, scratch));
-    } catch (CompileException e) {
-      String advice = installed.advice();
-      throw advice.isEmpty() ? e : new CompileException(e.getMessage() + advice, e.log());
-    }
-    String foreign =
-        installed.foreignAmong(Objects.requireNonNullElse(output.included(), List.of()));
-    if (foreign != null) {
-      throw new CompileException(cannot + ": " + foreign, output.log());
-    }
-    return output;
   }
 
   private static <T> T kept(

@@ -3,10 +3,8 @@ package dev.rocmloader.hip.internal.compile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit.Substitute;
-import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,15 +21,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the headers that were given as text into a folder that the compiler searches first. */
 final class HeaderFolder {
-  private static final SourceText EMPTY = SourceText.of("");
+  private static final SourceText HIP_RUNTIME = SourceText.of("#define ROCM_LOADER_IS_HIP\n");
 
   /** Both compilers have their runtime's header built in, but sources for hipcc include it. */
   static final Map<String, SourceText> BUILT_IN =
       Map.of(
-          "rocm_loader.h", resource("rocm_loader.h"),
-          "hip/hip_runtime.h", EMPTY,
-          "hip_runtime.h", EMPTY,
-          "cuda_runtime.h", EMPTY);
+          "rocm_loader.h",
+          resource("rocm_loader.h"),
+          "hip/hip_runtime.h",
+          HIP_RUNTIME,
+          "hip_runtime.h",
+          HIP_RUNTIME,
+          "cuda_runtime.h",
+          SourceText.of(
+              "#if defined(__HIP__) && !defined(ROCM_LOADER_IS_HIP)\n#error \"This is CUDA, and not HIP.\"\n#endif\n"));
 
   private HeaderFolder() {}
 
@@ -41,14 +44,15 @@ final class HeaderFolder {
     return all;
   }
 
-  static CompileUnit stage(
-      Installation installation, Job job, HeaderScan scan, InstalledHeaders installed, Path scratch)
+  static CompileUnit stage(Job job, HeaderScan scan, Surroundings around, Path scratch)
       throws IOException {
     UserSource source = job.source();
     Path staged = Files.createDirectory(scratch.resolve("headers"));
     Path beside = job.sourceFolder();
     List<Substitute> substitutes = new ArrayList<>(scan.substitutes);
-    for (Map.Entry<String, SourceText> header : givenAndBuiltIn(source).entrySet()) {
+    Map<String, SourceText> headers = new HashMap<>(around.first());
+    headers.putAll(source.headers());
+    for (Map.Entry<String, SourceText> header : headers.entrySet()) {
       String name = header.getKey();
       byte[] text = header.getValue().named(name).toArray();
       Path file = inside(staged, name);
@@ -69,17 +73,20 @@ final class HeaderFolder {
     }
     List<Path> folders = new ArrayList<>(List.of(staged));
     folders.addAll(job.includeFolders());
-    StandardHeaders standard = new StandardHeaders(installation, job, scan);
-    if (!scan.complete || !job.options().selfContained) {
+    if (!around.last().isEmpty()) {
       Path last = Files.createDirectory(scratch.resolve("standard"));
-      StandardHeaders.write(last, installed);
+      for (Map.Entry<String, SourceText> header : around.last().entrySet()) {
+        Path file = last.resolve(header.getKey());
+        Files.createDirectories(file.resolveSibling(""));
+        Files.write(file, header.getValue().toArray());
+      }
       folders.add(last);
-      folders.addAll(installed.folders());
     }
+    folders.addAll(around.folders());
     return new CompileUnit(
         source.name(),
-        standard.prelude().bytes().concat(new String(job.text(), ISO_8859_1)).getBytes(ISO_8859_1),
-        standard.earlyMacros(),
+        around.prelude().concat(new String(job.text(), ISO_8859_1)).getBytes(ISO_8859_1),
+        around.earlyMacros(),
         beside,
         folders,
         substitutes,

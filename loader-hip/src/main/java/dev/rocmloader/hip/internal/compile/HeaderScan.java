@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,12 @@ final class HeaderScan {
   /** A file that an include found, and how the include spelt it. */
   record Found(Path file, String name, boolean besideIncluder) {}
 
-  final List<SourceText> texts = new ArrayList<>();
+  /** The bytes of the source and of each header that was found, by their names. */
+  final Map<String, String> texts = new LinkedHashMap<>();
+
+  /** The names in all includes but those that found a header of the user's. */
+  final Set<String> outside = new LinkedHashSet<>();
+
   final Set<Found> files = new LinkedHashSet<>();
   final List<Substitute> substitutes = new ArrayList<>();
   final Set<String> ambiguousNames = new LinkedHashSet<>();
@@ -68,13 +74,16 @@ final class HeaderScan {
 
   private void follow(String name, SourceText saved, @Nullable Path folder) {
     SourceText text = saved.normalised(name);
-    texts.add(text);
+    texts.merge(name, text.bytes(), String::concat);
     int followed = 0;
     for (Matcher include = INCLUDE.matcher(text.bytes()); include.find(); ) {
       boolean quoted = include.group(1) != null;
       String wanted = new SourceText(include.group(quoted ? 1 : 2)).decode();
       Object header = quoted ? beside(name, folder, wanted) : null;
       header = header != null ? header : search(wanted);
+      if (header == null || (header instanceof String && !given.containsKey(header))) {
+        outside.add(wanted);
+      }
       if (header == null) {
         unfound.add(wanted);
       } else {

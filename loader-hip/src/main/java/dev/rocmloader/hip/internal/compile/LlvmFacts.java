@@ -4,6 +4,7 @@ import dev.rocmloader.core.RocmException;
 import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.Intermediate.Form;
 import dev.rocmloader.hip.internal.link.CodeObjectVersion;
+import dev.rocmloader.hip.internal.toolchain.ClangFolders;
 import dev.rocmloader.target.TargetId;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -84,10 +85,11 @@ public record LlvmFacts(
 
   /** Where AMD, conda-forge and Debian put them. */
   private static List<Path> libraries(Path lib, String major) {
-    String clang = "lib/clang/" + major;
-    return Stream.of(
-            ".", "..", "llvm/" + clang + "/lib", "llvm/" + clang, "../llvm-" + major + "/" + clang)
-        .map(place -> lib.resolve(place).resolve("amdgcn/bitcode").normalize().toFile())
+    return Stream.concat(
+            Stream.of(lib, lib.resolve("..")),
+            ClangFolders.resources(lib, Integer.parseInt(major))
+                .flatMap(folder -> Stream.of(folder, folder.resolve("lib"))))
+        .map(place -> place.resolve("amdgcn/bitcode").normalize().toFile())
         .map(folder -> folder.listFiles((in, name) -> name.endsWith(".bc")))
         .filter(files -> files != null && files.length > 0)
         .limit(1)

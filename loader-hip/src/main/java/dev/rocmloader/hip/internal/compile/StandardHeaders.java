@@ -2,10 +2,9 @@ package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.hip.internal.cache.CacheKey;
+import dev.rocmloader.hip.internal.porting.CudaPort;
+import dev.rocmloader.hip.internal.porting.SourceWords;
 import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,27 @@ final class StandardHeaders {
       // An enumerator. For a type, the same words are a template's parameter with a default.
       String patterns = declarations + (name.endsWith("_t") ? "" : "|[{,]\\s*NAME\\s*=[^=]");
       return text.contains(name)
-          && Pattern.compile(patterns.replace("NAME", name)).matcher(text).find();
+          && Pattern.compile(patterns.replace("NAME", name))
+              .matcher(name.endsWith("_t") ? outsideBodies(text) : text)
+              .find();
+    }
+
+    /** A type inside a class or a function hides ours, and does not clash with it. */
+    private static String outsideBodies(String text) {
+      StringBuilder kept = new StringBuilder();
+      int depth = 0;
+      for (int i = 0; i < text.length(); i++) {
+        char c = text.charAt(i);
+        if (c == '{'
+            && (depth > 0 || !OPEN_SCOPE.matcher(text).region(Math.max(0, i - 80), i).find())) {
+          depth++;
+        } else if (c == '}' && depth > 0) {
+          depth--;
+        } else if (depth == 0) {
+          kept.append(c);
+        }
+      }
+      return kept.toString();
     }
   }
 
@@ -68,6 +87,7 @@ final class StandardHeaders {
           "climits",
           "float.h",
           "cfloat",
+          "stdarg.h",
           "stddef.h",
           "cstddef",
           "type_traits",
@@ -79,8 +99,9 @@ final class StandardHeaders {
   /** NVIDIA's C++ libraries define the same macros in other words, of which NVRTC would warn. */
   private static final Pattern LIBCU = Pattern.compile("(cuda|cub|thrust)/|cooperative_groups");
 
-  private static final Pattern COMMENT_OR_TEXT =
-      Pattern.compile("//[^\\n]*+|/\\*(?s:.*?)(\\*/|\\z)|\"(\\\\.|[^\"\\\\\\n]++)*+\"");
+  /** What opens a scope whose names may be used without it. */
+  private static final Pattern OPEN_SCOPE =
+      Pattern.compile("\\b(namespace(\\s+[\\w:]+)?|extern)\\s*$");
 
   private static final String ALLOW_REDEFINITIONS =
       "#ifdef __CUDACC_RTC__\n#pragma nv_diag_suppress 47\n#endif\n";
@@ -98,6 +119,7 @@ final class StandardHeaders {
                   ALLOW_REDEFINITIONS,
                   standIn(InstalledHeaders.HALF).bytes(),
                   standIn(InstalledHeaders.BFLOAT).bytes()))
+          .add(CudaPort.texts())
           .add(BASICS.stream().map(Basic::declaration).toList())
           .addBytes(FILES.values().stream().map(SourceText::toArray).toList())
           .finish();
@@ -134,10 +156,9 @@ final class StandardHeaders {
     }
     prelude.append(PRELUDE);
     List<String> texts =
-        scan.texts.stream()
-            .map(SourceText::bytes)
+        scan.texts.values().stream()
             .filter(text -> BASICS.stream().anyMatch(basic -> text.contains(basic.name)))
-            .map(text -> COMMENT_OR_TEXT.matcher(text).replaceAll(" "))
+            .map(SourceWords::code)
             .toList();
     for (Basic basic : BASICS) {
       if ((!scan.complete || texts.stream().anyMatch(text -> text.contains(basic.name)))
@@ -148,20 +169,16 @@ final class StandardHeaders {
     return new SourceText(prelude.toString());
   }
 
-  /** Writes the headers into a folder that is searched after the user's and before the system's. */
-  static void write(Path folder, InstalledHeaders installed) throws IOException {
+  /** The headers that are searched after the user's and before the system's. */
+  static Map<String, SourceText> headers(InstalledHeaders installed) {
     Map<String, SourceText> all = new TreeMap<>(FILES);
     installed.standIns().forEach(name -> all.put(name, standIn(name)));
     SourceText error = SourceText.of("#error \"This header is another ROCm's\"\n");
     installed.foreign().forEach(name -> all.put(name, error.named(name)));
-    for (Map.Entry<String, SourceText> header : all.entrySet()) {
-      Path file = folder.resolve(header.getKey());
-      Files.createDirectories(file.resolveSibling(""));
-      Files.write(file, header.getValue().toArray());
-    }
+    return all;
   }
 
-  private static SourceText standIn(String name) {
+  static SourceText standIn(String name) {
     return HeaderFolder.resource(name.replace("hip/", "standard/")).named(name);
   }
 

@@ -26,7 +26,7 @@ final class CudaHeaders extends InstalledHeaders {
   }
 
   @Override
-  protected String source(String name) {
+  public String source(String name) {
     return ("<%s> needs CUDA's headers, which are not installed beside NVRTC. They are in the package"
             + " %s (NVIDIA's repository and conda), or nvidia-cuda-dev (Debian).")
         .formatted(name, name.matches(LIBRARIES) ? "cuda-cccl" : "cuda-cudart-dev");

@@ -59,6 +59,11 @@ public final class NvidiaBackend implements Backend {
       public List<String> describingOptions(List<String> given) {
         return List.of("-G");
       }
+
+      @Override
+      public boolean takesCuda() {
+        return true;
+      }
     };
   }
 

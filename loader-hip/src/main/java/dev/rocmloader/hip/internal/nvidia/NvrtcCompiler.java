@@ -6,6 +6,7 @@ import dev.rocmloader.core.internal.binding.Declaration;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
+import dev.rocmloader.hip.internal.toolchain.Compiler;
 import dev.rocmloader.hip.internal.toolchain.RtcApi;
 import dev.rocmloader.hip.internal.toolchain.RuntimeCompiler;
 import java.io.File;
@@ -31,6 +32,11 @@ public final class NvrtcCompiler extends RuntimeCompiler {
         Declaration.allOf(RtcApi.class).stream()
             .map(Declaration::name)
             .collect(Collectors.toMap(name -> name, NvrtcCompiler::nameOf)));
+  }
+
+  @Override
+  public Compiler.Whole whole() {
+    return new Nvcc(runtime);
   }
 
   /** What NVRTC calls a function of HIPRTC. */

@@ -1,5 +1,6 @@
 package dev.rocmloader.hip.internal.toolchain;
 
+import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.target.TargetId;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,19 @@ public record CompileUnit(
    *     substitute here
    */
   public record Substitute(String name, @Nullable String path, byte[] text) {}
+
+  public CompileException failure(String why, String log) {
+    return new CompileException(cannotCompile(name, target, options) + why, log);
+  }
+
+  public CompileException noSymbol(String expression, String log) {
+    return failure(
+        ": the name expression \""
+            + expression
+            + "\" has no symbol. It must name a __global__ function, or a __device__ or"
+            + " __constant__ variable, that is neither static nor in an unnamed namespace.",
+        log);
+  }
 
   /** The start of the message of a failed compile. */
   public static String cannotCompile(String name, TargetId target, List<String> options) {

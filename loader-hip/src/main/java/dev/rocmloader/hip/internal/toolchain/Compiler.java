@@ -2,17 +2,30 @@ package dev.rocmloader.hip.internal.toolchain;
 
 import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A platform's compiler. Only {@link #load} loads anything. */
 public interface Compiler {
-  /** The compiler in a process. Callers give it a large stack. */
-  interface Loaded {
+  /** One way to compile. Callers give it a large stack. */
+  interface Way {
     /** Compiles. An {@code IOException} means that the unit's scratch folder cannot be used. */
     CompileOutput compile(CompileUnit unit) throws IOException;
+  }
+
+  /** The runtime's compiler in a process, which has a header built in and knows no host API. */
+  interface Loaded extends Way {
+    Whole whole();
+  }
+
+  /** The way of hipcc or nvcc. */
+  interface Whole extends Way {
+    /** Says what must be installed first; null if nothing. */
+    @Nullable String lack(InstalledHeaders installed, TargetId target);
   }
 
   Loaded load(NativeRuntime runtime);
@@ -30,6 +43,11 @@ public interface Compiler {
 
   /** Whether this installation's has a namespace std that clashes with the C++ library's. */
   default boolean declaresStd(Installation installation) {
+    return false;
+  }
+
+  /** Whether CUDA is its own language. */
+  default boolean takesCuda() {
     return false;
   }
 

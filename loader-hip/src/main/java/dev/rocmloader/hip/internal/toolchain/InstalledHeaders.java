@@ -88,10 +88,15 @@ public abstract class InstalledHeaders {
   protected abstract boolean isMissing(String name);
 
   /** Says where to get a header. */
-  protected abstract String source(String name);
+  public abstract String source(String name);
 
-  protected boolean isInstalled(String name) {
-    return Stream.concat(own.stream(), chosen.stream()).anyMatch(folder -> has(folder, name));
+  /** The folders that the user named, and then the installation's. */
+  public List<Path> everywhere() {
+    return Stream.concat(chosen.stream(), own.stream()).toList();
+  }
+
+  public boolean isInstalled(String name) {
+    return everywhere().stream().anyMatch(folder -> has(folder, name));
   }
 
   protected static boolean has(Path folder, String name) {

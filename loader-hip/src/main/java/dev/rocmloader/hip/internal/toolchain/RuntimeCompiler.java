@@ -79,14 +79,7 @@ public abstract class RuntimeCompiler implements Compiler.Loaded {
     } catch (RocmException e) {
       cause = e;
     }
-    CompileException failure =
-        new CompileException(
-            CompileUnit.cannotCompile(unit.name(), unit.target(), unit.options())
-                + ": the name expression \""
-                + expression
-                + "\" has no symbol. It must name a __global__ function, or a __device__ or"
-                + " __constant__ variable, that is neither static nor in an unnamed namespace.",
-            log);
+    CompileException failure = unit.noSymbol(expression, log);
     failure.initCause(cause);
     throw failure;
   }

@@ -15,7 +15,7 @@ ROCM_LOADER_INLINE int lane() {
   return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % size;
 }
 
-#ifdef __CUDACC_RTC__
+#ifndef __HIP__
 #define ROCM_LOADER_SHUFFLE(kind, value, n, from) __shfl##kind##_sync(0xffffffffu, value, n, size)
 #elif ROCM_LOADER_WAVE_SIZE == 64 && (defined(__GFX10__) || defined(__GFX11__))
 // On these chips, the instruction behind HIP's shuffles stays in each half of a wave of 64.
@@ -55,7 +55,7 @@ ROCM_LOADER_INLINE T across(T value, long long from) {
 
 // Makes each lane's writes to workgroup memory visible to the others.
 ROCM_LOADER_INLINE void barrier() {
-#ifdef __CUDACC_RTC__
+#ifndef __HIP__
   __syncwarp();
 #else
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
@@ -108,7 +108,7 @@ ROCM_LOADER_INLINE unsigned packed_max(unsigned a, unsigned b) {
 
 // How the bits of IEEE 754's half precision stand for a float.
 struct half_format {
-#ifdef __CUDACC_RTC__
+#ifndef __HIP__
   static ROCM_LOADER_INLINE unsigned short narrow(float value) {
     unsigned short bits;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
@@ -166,7 +166,7 @@ typedef short_float<bfloat16_format> bfloat16;
 }  // namespace rocm_loader
 
 // Macros, so that they cannot clash with a HIP that comes to declare these.
-#ifndef __CUDACC_RTC__
+#ifdef __HIP__
 #define __vcmpgtu2 rocm_loader::packed_greater<16>
 #define __vcmpgtu4 rocm_loader::packed_greater<8>
 #define __vminu2 rocm_loader::packed_min<16>

@@ -1,6 +1,7 @@
 package dev.rocmloader.target.internal.elf;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A section's header, whose own place in the file is {@code at}. */
 public record Section(
@@ -53,6 +54,11 @@ public record Section(
         .putLong(offset)
         .putLong(size);
     out.putInt(link).putInt(info).putLong(alignment).putLong(entrySize);
+  }
+
+  /** A record's equals would keep this class loader alive, in a cache of the JDK's. */
+  public boolean is(@Nullable Section other) {
+    return other != null && other.at == at;
   }
 
   public boolean has(int flag) {

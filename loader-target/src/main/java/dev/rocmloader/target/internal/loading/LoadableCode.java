@@ -81,7 +81,7 @@ public final class LoadableCode {
         whole = false;
       } else if (section.type() == Section.SHT_RELA) {
         rules.require(
-            rules.get(section.link(), section.at()).equals(dynamicTable) && section.info() == 0,
+            rules.get(section.link(), section.at()).is(dynamicTable) && section.info() == 0,
             section.at(),
             "relocations do not use the dynamic symbols");
         dynamic.checkRelocations(section);

@@ -121,7 +121,7 @@ final class SectionRules {
           at,
           "a table's entries are misplaced or have the wrong size");
       require(
-          type == Section.SHT_RELA || section.equals(elf.find(type)),
+          type == Section.SHT_RELA || section.is(elf.find(type)),
           at,
           "a symbol table is there twice");
     }

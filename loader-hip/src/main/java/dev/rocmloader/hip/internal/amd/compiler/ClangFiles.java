@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit.Substitute;
+import dev.rocmloader.hip.internal.toolchain.MakeRule;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,30 +84,25 @@ final class ClangFiles {
     return OUR_INCLUDE.matcher(log).replaceAll("");
   }
 
-  /** The files that were included, without comgr's own; null if clang left no whole list. */
-  @Nullable List<String> included() throws IOException {
+  /**
+   * The files that were included, without comgr's own; null if the list lacks a header that it must
+   * have.
+   */
+  @Nullable List<String> included(String certain) throws IOException {
     if (!Files.exists(dependencies)) {
       return null;
     }
-    List<String> files = prerequisites(new String(Files.readAllBytes(dependencies), UTF_8));
+    List<String> files =
+        MakeRule.prerequisites(new String(Files.readAllBytes(dependencies), UTF_8));
     int input = files.isEmpty() ? -1 : files.get(0).replace('\\', '/').lastIndexOf("/input/");
-    // With comgr's cache on, a later step overwrites the list, which then lacks HIPRTC's header.
-    if (input < 0 || files.stream().noneMatch(file -> file.endsWith("hiprtc_runtime.h"))) {
+    // With comgr's cache on, a later step overwrites the list.
+    if (input < 0 || files.stream().noneMatch(file -> file.endsWith(certain))) {
       return null;
     }
     String comgrs = files.get(0).substring(0, input + 1);
     return files.stream()
         .filter(file -> !file.startsWith(comgrs))
         .filter(file -> !imaginary.contains(file) || new File(file).exists())
-        .toList();
-  }
-
-  /** Reads a Makefile's rule, as clang writes it. */
-  static List<String> prerequisites(String rule) {
-    return Pattern.compile("(?<!\\\\)\\s+")
-        .splitAsStream(rule.replaceAll("\\\\\r?\n", " ").strip())
-        .skip(1)
-        .map(word -> word.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"))
         .toList();
   }
 }

@@ -34,6 +34,11 @@ public enum ComgrAction {
     return old ? before : renumbered;
   }
 
+  /** {@code AMD_COMGR_LANGUAGE_HIP}. */
+  public static int hipLanguage(boolean old) {
+    return old ? 4 : 3;
+  }
+
   /** {@code AMD_COMGR_LANGUAGE_LLVM_IR}. */
   public static int irLanguage(boolean old) {
     return old ? 5 : 4;

@@ -54,5 +54,10 @@ public interface ComgrActionApi {
 
   int amd_comgr_destroy_action_info(long info);
 
+  void amd_comgr_populate_name_expression_map(long data, long[] count);
+
+  void amd_comgr_map_name_expression_to_symbol_name(
+      long data, long[] size, String expression, byte @Nullable [] symbol);
+
   int amd_comgr_do_action(int action, long info, long inputs, long results);
 }

@@ -53,7 +53,9 @@ public final class ComgrLinker implements Linker.Loaded {
         throw unit.refusal("the ROCm in " + folder + " does not know that target; a newer may.");
       }
       boolean oldNumbers = RocmQuirk.COMGR_HAS_OLD_NUMBERS.affects(comgr.version);
-      return new AmdLink(unit, new ComgrSteps(actions, oldNumbers, unit), installation).run();
+      return new AmdLink(
+              unit, new ComgrSteps(actions, oldNumbers, unit.target(), unit::failure), installation)
+          .run();
     }
   }
 }

@@ -3,17 +3,20 @@ package dev.rocmloader.hip.internal.amd.compiler;
 import static dev.rocmloader.hip.internal.amd.compiler.ComgrActionApi.AMD_COMGR_DATA_KIND_LOG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmloader.hip.internal.link.LinkUnit;
+import dev.rocmloader.core.internal.ffi.CStrings;
+import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.target.TargetId;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Runs comgr's actions for one link, and keeps their log in the user's file names. */
+/** Runs comgr's actions for one link or compile, and keeps their log in the user's file names. */
 final class ComgrSteps {
   /** comgr makes a file of each input, so it gets a plain name in place of the user's. */
   private static final Pattern OUR_FILE = Pattern.compile("[^\\s'\"(]*rocm-piece-(\\d+)[.a-z]*");
@@ -24,18 +27,24 @@ final class ComgrSteps {
 
   private final ComgrActionApi comgr;
   private final boolean oldNumbers;
-  private final LinkUnit unit;
+  private final TargetId ours;
+  private final Function<String, CompileException> failure;
   private final Set<String> logs = new LinkedHashSet<>();
 
-  ComgrSteps(ComgrActionApi comgr, boolean oldNumbers, LinkUnit unit) {
+  ComgrSteps(
+      ComgrActionApi comgr,
+      boolean oldNumbers,
+      TargetId target,
+      Function<String, CompileException> failure) {
     this.comgr = comgr;
     this.oldNumbers = oldNumbers;
-    this.unit = unit;
+    ours = target;
+    this.failure = failure;
   }
 
   /** Returns the action's one result. */
   byte[] run(ComgrAction action, List<Piece> inputs, List<String> options) {
-    return run(action, inputs, options, unit.target());
+    return run(action, inputs, options, ours);
   }
 
   byte[] run(ComgrAction action, List<Piece> inputs, List<String> options, TargetId target) {
@@ -44,7 +53,11 @@ final class ComgrSteps {
     long results = comgr.amd_comgr_create_data_set();
     try {
       comgr.amd_comgr_action_info_set_isa_name(info, "amdgcn-amd-amdhsa--" + target);
-      comgr.amd_comgr_action_info_set_language(info, ComgrAction.irLanguage(oldNumbers));
+      comgr.amd_comgr_action_info_set_language(
+          info,
+          inputs.get(0).kind() == Piece.Kind.SOURCE
+              ? ComgrAction.hipLanguage(oldNumbers)
+              : ComgrAction.irLanguage(oldNumbers));
       comgr.amd_comgr_action_info_set_logging(info, true);
       comgr.amd_comgr_action_info_set_option_list(
           info, options.toArray(new String[0]), options.size());
@@ -56,7 +69,7 @@ final class ComgrSteps {
       byte[] result = status == 0 ? first(results, action.gives) : new byte[0];
       if (result.length == 0) {
         String names = inputs.stream().map(Piece::name).collect(Collectors.joining(", "));
-        throw unit.failure(
+        throw failure.apply(
             log.isEmpty()
                 ? "comgr's " + action + " gave nothing for " + names + " (status " + status + ")."
                 : log);
@@ -67,6 +80,27 @@ final class ComgrSteps {
       comgr.amd_comgr_destroy_data_set(results);
       comgr.amd_comgr_destroy_data_set(given);
       comgr.amd_comgr_destroy_action_info(info);
+    }
+  }
+
+  /** The symbols that bitcode has for the stubs of {@link WholeFileCompiler}; empty for none. */
+  List<String> symbols(byte[] bitcode, List<String> keys) {
+    long[] data = new long[1];
+    comgr.amd_comgr_create_data(ComgrActionApi.AMD_COMGR_DATA_KIND_BC, data);
+    try {
+      comgr.amd_comgr_set_data(data[0], bitcode.length, bitcode);
+      comgr.amd_comgr_populate_name_expression_map(data[0], new long[1]);
+      List<String> symbols = new ArrayList<>();
+      for (String key : keys) {
+        long[] size = new long[1];
+        comgr.amd_comgr_map_name_expression_to_symbol_name(data[0], size, key, null);
+        byte[] symbol = new byte[Math.toIntExact(size[0]) + 1];
+        comgr.amd_comgr_map_name_expression_to_symbol_name(data[0], size, key, symbol);
+        symbols.add(CStrings.text(symbol));
+      }
+      return symbols;
+    } finally {
+      comgr.amd_comgr_release_data(data[0]);
     }
   }
 
@@ -83,6 +117,7 @@ final class ComgrSteps {
   private void add(long set, int kind, int index, Piece piece) {
     String extension =
         switch (piece.kind()) {
+          case SOURCE -> ".hip";
           case IR -> ".ll";
           case BITCODE -> ".bc";
           case ASSEMBLY -> ".s";

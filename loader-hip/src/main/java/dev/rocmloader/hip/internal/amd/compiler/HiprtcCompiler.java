@@ -4,6 +4,7 @@ import dev.rocmloader.core.internal.discovery.RocmQuirk;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
+import dev.rocmloader.hip.internal.toolchain.Compiler;
 import dev.rocmloader.hip.internal.toolchain.RuntimeCompiler;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,11 +15,18 @@ import java.util.Map;
 final class HiprtcCompiler extends RuntimeCompiler {
   private final Comgr comgr;
   private final boolean resolvesNames;
+  private final WholeFileCompiler whole;
 
   HiprtcCompiler(NativeRuntime runtime) {
     super(runtime, Map.of());
     comgr = new Comgr(runtime);
     resolvesNames = !RocmQuirk.COMGR_LACKS_NAME_EXPRESSIONS.affects(comgr.version);
+    whole = new WholeFileCompiler(runtime, comgr);
+  }
+
+  @Override
+  public Compiler.Whole whole() {
+    return whole;
   }
 
   @Override
@@ -47,7 +55,8 @@ final class HiprtcCompiler extends RuntimeCompiler {
       byte[] main =
           resolvesNames ? files.main : NamePointers.appendedTo(files.main, unit.nameExpressions());
       // A fixed name, because HIPRTC makes a file of it.
-      return compile(unit, "main.hip", main, Map.of(), options).including(files.included());
+      return compile(unit, "main.hip", main, Map.of(), options)
+          .including(files.included("hiprtc_runtime.h"));
     }
   }
 

@@ -33,6 +33,9 @@ final class RocmHeaders extends InstalledHeaders {
           "hiprand", List.of("libhiprand-dev", "hiprand-dev"),
           "rocprim", List.of("librocprim-dev", "rocprim-dev"),
           "rocrand", List.of("librocrand-dev", "rocrand-dev"),
+          "thrust", List.of("librocthrust-dev", "rocthrust-dev"),
+          "hipblas", List.of("libhipblas-dev", "hipblas-dev"),
+          "hipblaslt", List.of("libhipblaslt-dev", "hipblaslt-dev"),
           "rocwmma", List.of("librocwmma-dev", "rocwmma-dev"));
 
   private final Installation installation;
@@ -101,7 +104,7 @@ final class RocmHeaders extends InstalledHeaders {
   }
 
   @Override
-  protected String source(String name) {
+  public String source(String name) {
     List<String> packages = Objects.requireNonNull(packages(name));
     String advice =
         name.startsWith("hip/") && own.stream().anyMatch(folder -> has(folder, "hip/hip_version.h"))

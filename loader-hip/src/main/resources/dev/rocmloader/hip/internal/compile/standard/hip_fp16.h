@@ -1,4 +1,4 @@
 // HIPRTC has half precision built in, and HIP 5.2's header would declare it again.
-#ifdef __CUDACC_RTC__
+#ifndef __HIP__
 #include <cuda_fp16.h>
 #endif

@@ -2,6 +2,8 @@
 // with what the compiler has built in.
 #if defined(__CUDACC_RTC__) || HIP_VERSION_MAJOR < 7
 #define ROCM_LOADER_OWN_HEADERS 1
+// Keeps glibc's <stdlib.h> from declaring int64_t as another type.
+#define _BITS_STDINT_INTN_H 1
 #endif
 // NVIDIA's libraries have long long, and so have the HIPRTCs that declare int64_t themselves.
 #if defined(ROCM_LOADER_OWN_HEADERS) || __SIZEOF_LONG__ != 8

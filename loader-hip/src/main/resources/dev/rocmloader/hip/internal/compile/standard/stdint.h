@@ -1,5 +1,4 @@
 // Keeps glibc from declaring these names as other types.
-#define _BITS_STDINT_INTN_H 1
 #define _BITS_STDINT_UINTN_H 1
 #define _BITS_STDINT_LEAST_H 1
 
