@@ -114,7 +114,9 @@ class FunctionTableTest {
   void comgrsActionsHaveTheNumbersOfEachMajorVersion(RealRocm rocm) throws IOException {
     boolean old = rocm == RealRocm.CONDA_6_3;
     Stream.of(ComgrAction.values())
+        .filter(each -> each.number(old) >= 0)
         .forEach(each -> claims.add("AMD_COMGR_ACTION_" + each + " == " + each.number(old)));
+    claims.add("AMD_COMGR_LANGUAGE_HIP == " + ComgrAction.hipLanguage(old));
     claims.add("AMD_COMGR_LANGUAGE_LLVM_IR == " + ComgrAction.irLanguage(old));
     String header = "amd_comgr/amd_comgr.h";
     compile(rocm, old ? rocm.folder().resolveSibling("include") + "/" + header : header)

@@ -86,7 +86,7 @@ class StagingChecks extends OnGpu {
     all.asDoubleBuffer().get(doubles);
     for (HostData data :
         List.of(
-            HostData.of(all.slice(3, 550_005)).slice(5, 550_000),
+            HostData.of(all.slice(3, 550_005).order(LITTLE_ENDIAN)).slice(5, 550_000),
             HostData.of(all.asReadOnlyBuffer().order(LITTLE_ENDIAN)).slice(8, 550_000),
             HostData.of(shorts).slice(8, 550_000),
             HostData.of(ints).slice(8, 550_000),

@@ -15,8 +15,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A reader of docs/tutorial.md. An {@code sh} block is run, and a block after "as `NAME`:" is
- * saved. Any other is part of what the command before it prints, with "..." for what is left out.
+ * A reader of a page that goes step by step. An {@code sh} block is run, and a block after "as
+ * `NAME`:" is saved. Any other is part of what the command before it prints, with "..." for what is
+ * left out.
  */
 final class Tutorial {
   private static final Pattern BLOCK =
@@ -30,8 +31,8 @@ final class Tutorial {
 
   private final List<Step> steps = new ArrayList<>();
 
-  Tutorial() throws IOException {
-    Matcher block = BLOCK.matcher(Files.readString(Needs.ROOT.resolve("docs/tutorial.md")));
+  Tutorial(String page) throws IOException {
+    Matcher block = BLOCK.matcher(Files.readString(Needs.ROOT.resolve(page)));
     while (block.find()) {
       if (block.group(1) != null) {
         steps.add(new Save(block.group(1), block.group(3)));
@@ -48,10 +49,16 @@ final class Tutorial {
     return ((Run) steps.get(0)).command;
   }
 
-  /** Takes the other steps in an empty folder, and returns all that their commands printed. */
+  /** The same without that step. */
+  Tutorial afterInstalling() {
+    steps.remove(0);
+    return this;
+  }
+
+  /** Takes the steps in a folder, and returns all that their commands printed. */
   String follow(Workspace workspace, Path folder) throws IOException {
     StringBuilder printed = new StringBuilder();
-    for (Step step : steps.subList(1, steps.size())) {
+    for (Step step : steps) {
       if (step instanceof Save save) {
         Files.writeString(folder.resolve(save.file), save.text);
       } else if (step instanceof Run run) {

@@ -5,6 +5,7 @@ import dev.rocmloader.hip.CompileException;
 import dev.rocmloader.hip.internal.porting.CudaIncludes;
 import dev.rocmloader.hip.internal.porting.CudaPort;
 import dev.rocmloader.hip.internal.porting.PortingAdvice;
+import dev.rocmloader.hip.internal.porting.SourceWords;
 import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.hip.internal.toolchain.Compiler;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -29,14 +31,14 @@ final class Attempts {
   /** Errors that more declarations might cure, in the words of clang and of NVRTC. */
   private static final Pattern LACKS_DECLARATIONS =
       Pattern.compile(
-          "undeclared identifier|unknown type name|no (member|template|type) named|no matching|is ambiguous|incomplete type|This is CUDA|The mask must|is undefined|host function|JIT mode");
+          "^$|undeclared identifier|unknown type name|no (member|template|type) named|no matching|is ambiguous|incomplete type|This is CUDA|The mask must|is undefined|host function|JIT mode");
 
   private static final Pattern HOST_CODE = Pattern.compile("<<<|\\bmain\\s*\\(|\\b(hip|cuda)[A-Z]");
   private static final Pattern ERROR = Pattern.compile("(?m)^.*\\berror\\b.*:");
   private static final Pattern FATAL = Pattern.compile("(fatal|catastrophic) error");
 
   /** A failed attempt, with what to add to its message. */
-  private record Failure(CompileException cause, String advice) {
+  private record Failure(CompileException cause, String advice, boolean asCuda, boolean whole) {
     /** The way that fits a source finds fewer errors in it, and does not give up. */
     long errors() {
       return FATAL.matcher(cause.log()).find()
@@ -51,8 +53,8 @@ final class Attempts {
   private final HeaderScan scan;
   private final Path scratch;
   private final CudaPort port;
+  private final List<String> own;
   private final List<Failure> failures = new ArrayList<>();
-  private int tries;
   private @Nullable String lack;
 
   Attempts(
@@ -62,7 +64,12 @@ final class Attempts {
     this.job = job;
     this.scan = scan;
     this.scratch = scratch;
-    port = new CudaPort(job.source().name(), scan.outside, List.copyOf(scan.texts.values()));
+    own =
+        scan.texts.entrySet().stream()
+            .filter(text -> !HeaderFolder.BUILT_IN.containsKey(text.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    port = new CudaPort(job.source().name(), scan.outside, own);
   }
 
   CompileOutput run() throws IOException {
@@ -73,9 +80,18 @@ final class Attempts {
     if (output != null) {
       return output;
     }
+    boolean hostCode = own.stream().map(SourceWords::code).anyMatch(HOST_CODE.asPredicate());
+    // Of two that stop at a missing header, the whole file has got at least as far.
+    for (Failure later : List.copyOf(failures)) {
+      failures.removeIf(
+          first ->
+              later.whole
+                  && !first.whole
+                  && first.asCuda == later.asCuda
+                  && (hostCode || first.errors() == Long.MAX_VALUE));
+    }
     Failure best = failures.stream().min(Comparator.comparingLong(Failure::errors)).orElseThrow();
-    boolean whole =
-        scan.texts.values().stream().anyMatch(HOST_CODE.asPredicate()) || !scan.complete;
+    boolean whole = hostCode || !scan.complete;
     String advice =
         best.advice
             + (cuda ? PortingAdvice.of(best.cause.log(), scan.texts) : "")
@@ -94,6 +110,7 @@ final class Attempts {
     CompileOutput output =
         attempt(
             compiler,
+            asCuda,
             installed,
             Surroundings.builtIn(installation, job, scan, installed, asCuda ? port : null));
     if (output != null
@@ -105,21 +122,19 @@ final class Attempts {
     lack = whole.lack(installed, job.target());
     return lack != null
         ? null
-        : attempt(whole, installed, Surroundings.whole(job, scan, installed, port, asCuda));
+        : attempt(whole, asCuda, installed, Surroundings.whole(job, scan, installed, port, asCuda));
   }
 
   private @Nullable CompileOutput attempt(
-      Compiler.Way way, InstalledHeaders installed, Surroundings around) throws IOException {
-    Path folder = Files.createDirectory(scratch.resolve("attempt-" + tries));
+      Compiler.Way way, boolean asCuda, InstalledHeaders installed, Surroundings around)
+      throws IOException {
+    Path folder = Files.createDirectory(scratch.resolve("attempt-" + failures.size()));
     CompileUnit unit = HeaderFolder.stage(job, scan, around, folder);
     CompileOutput output;
     try {
       output = way.compile(unit);
     } catch (CompileException e) {
-      // Of two that stop at a missing header, the later has got at least as far.
-      failures.removeIf(earlier -> FATAL.matcher(earlier.cause.log()).find());
-      failures.add(new Failure(e, installed.advice()));
-      tries++;
+      failures.add(new Failure(e, installed.advice(), asCuda, way instanceof Compiler.Whole));
       return null;
     }
     String foreign =

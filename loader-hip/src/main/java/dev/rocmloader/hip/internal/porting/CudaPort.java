@@ -58,6 +58,9 @@ public final class CudaPort {
           "hip/surface_types.h",
           "hip/amd_detail/amd_channel_descriptor.h");
 
+  private static final String THRUST_CUDA =
+      "THRUST_NAMESPACE_BEGIN namespace hip {} namespace cuda = hip; THRUST_NAMESPACE_END\n";
+
   private static final Pattern ROCM_LIBRARY = Pattern.compile("(thrust|roc[a-z]+|hip[a-z]*)/.*");
   private static final Pattern HIP_WORD =
       Pattern.compile("hip[A-Z].*|__builtin_amdgcn.*|__oc[km]l.*");
@@ -75,7 +78,10 @@ public final class CudaPort {
 
   private static List<String> replaced() {
     Set<String> names = new TreeSet<>(List.of("__fmul_rn", "__dmul_rn"));
-    Pattern.compile("inline \\w+ rocm_loader(__\\w+)\\(").matcher(DEVICE_CODE).results().forEach(found -> names.add(found.group(1)));
+    Pattern.compile("inline \\w+ rocm_loader(__\\w+)\\(")
+        .matcher(DEVICE_CODE)
+        .results()
+        .forEach(found -> names.add(found.group(1)));
     // Macros define the rest.
     names.addAll(joined("__shfl", ",_up,_down,_xor", ",_sync"));
     names.addAll(joined("__reduce_", "add,min,max,and,or,xor", "_sync"));
@@ -87,7 +93,10 @@ public final class CudaPort {
   private static List<String> joined(String... lists) {
     List<String> names = List.of("");
     for (String list : lists) {
-      names = names.stream().flatMap(start -> Stream.of(list.split(",", -1)).map(start::concat)).toList();
+      names =
+          names.stream()
+              .flatMap(start -> Stream.of(list.split(",", -1)).map(start::concat))
+              .toList();
     }
     return names;
   }
@@ -97,6 +106,7 @@ public final class CudaPort {
     return List.of(
         DEVICE_CODE,
         macros(),
+        resource("host.h"),
         resource("cooperative_groups.h"),
         resource("cub.h"),
         resource("cuda_fp16.h"),
@@ -134,12 +144,9 @@ public final class CudaPort {
         #include <hip/hip_runtime_api.h>
         #define %s
         #include <hip/hip_runtime.h>
-        #pragma clang diagnostic ignored "-Wunused-result"
-        #pragma clang diagnostic ignored "-Wunused-value"
-        #pragma clang diagnostic ignored "-Wdeprecated-declarations"
-        #pragma clang diagnostic ignored "-Wc++11-narrowing"
         """
             .formatted(WAVE_SIZE_RENAMED.replace('=', ' '))
+        + resource("host.h")
         + prelude()
         + NameRules.toHip(words, headers, folders);
   }
@@ -148,7 +155,7 @@ public final class CudaPort {
   public Map<String, String> headers(boolean whole) {
     Map<String, String> all = new TreeMap<>();
     Set<String> names = new TreeSet<>(includes);
-    names.addAll(List.of("cuda_runtime.h", "cuda_fp16.h"));
+    names.addAll(List.of("cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h"));
     for (String name : names) {
       String ours = CudaIncludes.ours(name);
       boolean selfContained = ours != null && CudaIncludes.needed(name).equals(name);
@@ -159,9 +166,18 @@ public final class CudaPort {
       } else if (ours != null && (whole || selfContained)) {
         all.put(name, asHip(resource(ours)));
       } else if (whole && !CudaIncludes.ofRocm(name).isEmpty()) {
-        all.put(name, asHip("#include <" + CudaIncludes.needed(name) + ">\n"));
+        all.put(
+            name,
+            asHip("#include <" + CudaIncludes.needed(name) + ">\n")
+                + (name.matches("cu(blas|sparse).*") ? "#include <cuda_bf16.h>\n" : ""));
       } else if (whole && ROCM_LIBRARY.matcher(name).matches()) {
-        all.put(name, asHip("#include_next <" + name + ">\n"));
+        all.put(
+            name,
+            asHip(
+                "#include_next <"
+                    + name.replace("/cuda/", "/hip/")
+                    + ">\n"
+                    + (name.startsWith("thrust/") && words.contains("cuda") ? THRUST_CUDA : "")));
       }
     }
     return all;

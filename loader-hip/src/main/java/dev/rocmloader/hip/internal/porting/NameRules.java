@@ -29,6 +29,9 @@ public final class NameRules {
           List.of("cudaDataType_t", "hipDataType"),
           List.of("cudaErrorMemoryAllocation", "hipErrorOutOfMemory"),
           List.of("cuda", "hip"),
+          List.of("cudaError", "hipError_t"),
+          List.of("cudaFuncCache", "hipFuncCache_t"),
+          List.of("cudaPointerAttributes", "hipPointerAttribute_t"),
           List.of("CUDA_SUCCESS", "hipSuccess"),
           List.of("CUDA_", "HIP_"),
           List.of("CUDART_", "HIP_"),
@@ -38,6 +41,7 @@ public final class NameRules {
           List.of("CU", "HIP"),
           List.of("cu", "hip"),
           List.of("make_cu", "make_hip"),
+          List.of("__NV_", "__HIP_"),
           List.of("__nv_", "__hip_"));
 
   private NameRules() {}
@@ -65,9 +69,8 @@ public final class NameRules {
           .flatMap(
               rule -> {
                 String name = rule.get(1 - from) + word.substring(rule.get(from).length());
-                // A short word of the user's, such as cu or cuLimit, may be anything.
-                boolean loose =
-                    word.matches("(cudaDevAttr|hipDeviceAttribute|CU(?=[a-z]{5})|cuda(?=[A-Z])).+");
+                // Not for others, or a kernel named cudaKernel would become the type hipKernel_t.
+                boolean loose = word.matches("(cudaDevAttr|hipDeviceAttribute|CU(?=[a-z]{5})).+");
                 return Stream.of(
                     known.contains(name) ? name : null,
                     loose ? loosely.get(name) : null,

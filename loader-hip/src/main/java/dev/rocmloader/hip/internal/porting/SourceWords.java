@@ -12,7 +12,7 @@ public final class SourceWords {
       Pattern.compile("//[^\\n]*+|/\\*(?s:.*?)(\\*/|\\z)|\"(\\\\.|[^\"\\\\\\n]++)*+\"");
   private static final Pattern WORD =
       Pattern.compile(
-          "\\b(?:cu|CU|hip|HIP|make_|__nv_|__hip_|__builtin_amdgcn|__ockl|__ocml)\\w*+");
+          "\\b(?:cu|CU|hip|HIP|make_|__nv_|__NV_|__hip_|__HIP_|__builtin_amdgcn|__ockl|__ocml)\\w*+");
 
   private SourceWords() {}
 

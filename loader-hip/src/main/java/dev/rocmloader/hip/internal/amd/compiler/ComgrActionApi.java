@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.amd.compiler;
 
 import dev.rocmloader.core.CheckStatus;
 import dev.rocmloader.core.internal.binding.Binder;
+import dev.rocmloader.core.internal.binding.MayBeMissing;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +55,10 @@ public interface ComgrActionApi {
 
   int amd_comgr_destroy_action_info(long info);
 
+  @MayBeMissing
   void amd_comgr_populate_name_expression_map(long data, long[] count);
 
+  @MayBeMissing
   void amd_comgr_map_name_expression_to_symbol_name(
       long data, long[] size, String expression, byte @Nullable [] symbol);
 

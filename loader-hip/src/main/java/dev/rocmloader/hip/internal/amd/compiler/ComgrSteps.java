@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** Runs comgr's actions for one link or compile, and keeps their log in the user's file names. */
 final class ComgrSteps {
@@ -48,16 +49,22 @@ final class ComgrSteps {
   }
 
   byte[] run(ComgrAction action, List<Piece> inputs, List<String> options, TargetId target) {
+    return runAll(action, inputs, options, target).get(0);
+  }
+
+  List<byte[]> runAll(
+      ComgrAction action, List<Piece> inputs, List<String> options, TargetId target) {
     long info = comgr.amd_comgr_create_action_info();
     long given = comgr.amd_comgr_create_data_set();
     long results = comgr.amd_comgr_create_data_set();
     try {
       comgr.amd_comgr_action_info_set_isa_name(info, "amdgcn-amd-amdhsa--" + target);
-      comgr.amd_comgr_action_info_set_language(
-          info,
-          inputs.get(0).kind() == Piece.Kind.SOURCE
-              ? ComgrAction.hipLanguage(oldNumbers)
-              : ComgrAction.irLanguage(oldNumbers));
+      boolean hip =
+          inputs.get(0).kind() == Piece.Kind.SOURCE || action == ComgrAction.ADD_DEVICE_LIBRARIES;
+      if (hip || action.takes == ComgrActionApi.AMD_COMGR_DATA_KIND_SOURCE) {
+        comgr.amd_comgr_action_info_set_language(
+            info, hip ? ComgrAction.hipLanguage(oldNumbers) : ComgrAction.irLanguage(oldNumbers));
+      }
       comgr.amd_comgr_action_info_set_logging(info, true);
       comgr.amd_comgr_action_info_set_option_list(
           info, options.toArray(new String[0]), options.size());
@@ -65,9 +72,15 @@ final class ComgrSteps {
         add(given, action.takes, i, inputs.get(i));
       }
       int status = comgr.amd_comgr_do_action(action.number(oldNumbers), info, given, results);
-      String log = tidy(new String(first(results, AMD_COMGR_DATA_KIND_LOG), UTF_8), inputs);
-      byte[] result = status == 0 ? first(results, action.gives) : new byte[0];
-      if (result.length == 0) {
+      String log =
+          tidy(
+              all(results, AMD_COMGR_DATA_KIND_LOG).stream()
+                  .map(bytes -> new String(bytes, UTF_8))
+                  .findFirst()
+                  .orElse(""),
+              inputs);
+      List<byte[]> result = status == 0 ? all(results, action.gives) : List.of();
+      if (result.isEmpty() || result.get(0).length == 0) {
         String names = inputs.stream().map(Piece::name).collect(Collectors.joining(", "));
         throw failure.apply(
             log.isEmpty()
@@ -134,14 +147,16 @@ final class ComgrSteps {
     }
   }
 
-  private byte[] first(long set, int kind) {
+  private List<byte[]> all(long set, int kind) {
     long[] count = new long[1];
     comgr.amd_comgr_action_data_count(set, kind, count);
-    if (count[0] == 0) {
-      return new byte[0];
-    }
+    return LongStream.range(0, count[0]).mapToObj(index -> get(set, kind, index)).toList();
+  }
+
+  private byte[] get(long set, int kind, long index) {
+    long[] count = new long[1];
     long[] data = new long[1];
-    comgr.amd_comgr_action_data_get_data(set, kind, 0, data);
+    comgr.amd_comgr_action_data_get_data(set, kind, index, data);
     try {
       comgr.amd_comgr_get_data(data[0], count, null);
       byte[] bytes = new byte[Math.toIntExact(count[0])];

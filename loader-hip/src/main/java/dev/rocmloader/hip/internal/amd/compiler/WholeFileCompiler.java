@@ -13,6 +13,7 @@ import dev.rocmloader.hip.internal.toolchain.CompileOutput;
 import dev.rocmloader.hip.internal.toolchain.CompileUnit;
 import dev.rocmloader.hip.internal.toolchain.Compiler;
 import dev.rocmloader.hip.internal.toolchain.InstalledHeaders;
+import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
 import dev.rocmloader.target.internal.linking.Bitcode;
 import java.io.ByteArrayOutputStream;
@@ -45,9 +46,7 @@ final class WholeFileCompiler implements Compiler.Whole {
 
   @Override
   public @Nullable String lack(InstalledHeaders installed, TargetId target) {
-    if (RocmQuirk.COMGR_CANNOT_COMPILE_IR.affects(comgr.version)) {
-      return NEEDS + "ROCm 6.2 or later.";
-    } else if (!installed.isInstalled("hip/hip_runtime.h")) {
+    if (!installed.isInstalled("hip/hip_runtime.h")) {
       return NEEDS + "HIP's headers. " + installed.source("hip/hip_runtime.h");
     }
     return resources(target) != null
@@ -59,12 +58,15 @@ final class WholeFileCompiler implements Compiler.Whole {
   /** Only what this LLVM writes says which it is. */
   private @Nullable Path resources(TargetId target) {
     if (llvm == 0) {
-      Piece empty = new Piece("<empty>", Kind.IR, new byte[] {'\n'}, false);
+      Piece empty = new Piece("<empty>", Kind.SOURCE, new byte[] {'\n'}, false);
       llvm =
           Bitcode.read(
                   "",
                   steps(target, "Cannot compile")
-                      .run(ComgrAction.COMPILE_SOURCE_TO_BC, List.of(empty), List.of()))
+                      .run(
+                          ComgrAction.COMPILE_SOURCE_TO_BC,
+                          List.of(empty),
+                          List.of("-nogpuinc", "-nogpulib")))
               .llvm();
     }
     return ClangFolders.resources(runtime.loadRecord().folder(), llvm)
@@ -115,12 +117,19 @@ final class WholeFileCompiler implements Compiler.Whole {
       options.addAll(GenericTargets.options(unit.target()));
       options.addAll(files.options);
       options.addAll(given);
-      Piece source =
-          new Piece(unit.name(), Kind.SOURCE, withStubs(files.main, unit.nameExpressions()), false);
+      boolean maps = !RocmQuirk.COMGR_LACKS_NAME_EXPRESSIONS.affects(comgr.version);
+      byte[] text =
+          maps
+              ? withStubs(files.main, unit.nameExpressions())
+              : NamePointers.appendedTo(files.main, unit.nameExpressions());
+      Piece source = new Piece(unit.name(), Kind.SOURCE, text, false);
       byte[] code =
           steps.run(ComgrAction.COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC, List.of(source), options);
       List<String> included = files.included(WRAPPER);
-      Map<String, String> names = names(steps, code, unit);
+      Map<String, String> names = maps ? names(steps, code, unit) : new LinkedHashMap<>();
+      if (!maps) {
+        code = withDeviceLibraries(steps, source.as(Kind.BITCODE, code), unit);
+      }
       if (!unit.isUnlinked()) {
         List<String> forCode = new ArrayList<>(List.of("-O3", "-Qunused-arguments"));
         forCode.addAll(unit.target().isGeneric() ? List.of("-mcode-object-version=6") : List.of());
@@ -136,8 +145,28 @@ final class WholeFileCompiler implements Compiler.Whole {
                 List.of(source.as(Kind.OBJECT, code)),
                 List.of());
       }
+      for (String expression : maps ? List.<String>of() : unit.nameExpressions()) {
+        names.put(expression, NamePointers.symbol(code, expression));
+      }
       return new CompileOutput(code, ClangFiles.withoutOurInclude(steps.log()), names, included);
     }
+  }
+
+  /** A comgr that is too old to map names also leaves these out of a compile. */
+  private static byte[] withDeviceLibraries(ComgrSteps steps, Piece bitcode, CompileUnit unit) {
+    boolean wide =
+        ArchInfo.of(unit.target()).waveSize() == 64 || unit.options().contains("-mwavefrontsize64");
+    List<String> options =
+        wide
+            ? List.of("correctly_rounded_sqrt", "wavefrontsize64")
+            : List.of("correctly_rounded_sqrt");
+    List<Piece> all =
+        steps
+            .runAll(ComgrAction.ADD_DEVICE_LIBRARIES, List.of(bitcode), options, unit.target())
+            .stream()
+            .map(each -> bitcode.as(Kind.BITCODE, each))
+            .toList();
+    return steps.run(ComgrAction.LINK_BC_TO_BC, all, List.of());
   }
 
   /** comgr finds a symbol in an array of this name, after its key. The host's use keeps that. */
