@@ -64,9 +64,9 @@ final class Nvcc implements Compiler.Whole {
     List<String> expressions = unit.nameExpressions();
     for (int i = 0; i < expressions.size(); i++) {
       String stub =
-          "\n\n#line 1 \"<name expression>\"\n__device__ const void *%s%s = (const void *)&%s\n;\n";
-      Files.writeString(
-          source, stub.formatted(STUB, i, expressions.get(i).replaceFirst("^\\s*&", "")), APPEND);
+          "\n\n#line 1 \"<name expression>\"\n__device__ const void *%s%s = (const void *)&%s\n;\n"
+              .formatted(STUB, i, expressions.get(i).replaceFirst("^\\s*&", ""));
+      Files.writeString(source, stub, APPEND);
     }
     List<String> command =
         new ArrayList<>(

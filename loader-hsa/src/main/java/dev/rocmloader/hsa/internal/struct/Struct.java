@@ -71,7 +71,7 @@ public final class Struct implements TypeLayout {
       for (int i = 0; i < members.length; i++) {
         RecordComponent component = components[i];
         Field field = UserTypes.unlock(type.getDeclaredField(component.getName()));
-        // Kotlin annotates only the field, and a record built against 0.2.0 only the component.
+        // Kotlin annotates only the field, and some compiled records only the component.
         int[] lengths =
             (int[]) annotated(component, "Length", annotated(field, "Length", new int[0]));
         String name = type.getSimpleName() + "." + component.getName();

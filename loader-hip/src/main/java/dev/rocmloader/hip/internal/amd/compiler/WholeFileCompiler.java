@@ -23,7 +23,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -179,13 +178,12 @@ final class WholeFileCompiler implements Compiler.Whole {
 
 
           #line 1 "<name expression>"
-          static __device__ const void *__amdgcn_name_expr_%1$d[] = {"%1$d", (const void *)&%2$s
+          static __device__ const void *__amdgcn_name_expr_%1$s[] = {"%1$s", (const void *)&%2$s
           };
-          static auto __amdgcn_name_expr_stub_%1$d = __amdgcn_name_expr_%1$d;
-          """;
-      out.writeBytes(
-          String.format(Locale.ROOT, stub, i, expressions.get(i).replaceFirst("^\\s*&", ""))
-              .getBytes(UTF_8));
+          static auto __amdgcn_name_expr_stub_%1$s = __amdgcn_name_expr_%1$s;
+          """
+              .formatted(i, expressions.get(i).replaceFirst("^\\s*&", ""));
+      out.writeBytes(stub.getBytes(UTF_8));
     }
     return out.toByteArray();
   }
