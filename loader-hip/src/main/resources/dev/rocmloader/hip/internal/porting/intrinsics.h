@@ -121,7 +121,9 @@ __device__ inline float rocm_loader__fsqrt_rn(float x) { return (float)__builtin
 // HIP's have another type, or overflow.
 __device__ inline int rocm_loader__popc(unsigned x) { return __builtin_popcount(x); }
 __device__ inline int rocm_loader__popcll(unsigned long long x) { return __builtin_popcountll(x); }
-__device__ inline unsigned rocm_loader__umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+__device__ inline unsigned rocm_loader__umul24(unsigned a, unsigned b) {
+  return (a & 0xffffff) * (b & 0xffffff);
+}
 __device__ inline unsigned rocm_loader__sad(int a, int b, unsigned sum) {
   return sum + (a > b ? (unsigned)a - b : (unsigned)b - a);
 }
@@ -148,8 +150,10 @@ __device__ inline To converted(From whole) {
 }
 }  // namespace cuda
 }  // namespace rocm_loader
-#define ROCM_LOADER_ROUNDED(From, name, To, mode, round) \
-  __device__ inline To rocm_loader__##From##2##name##mode(From x) { return rocm_loader::cuda::converted<To>(round(x)); }
+#define ROCM_LOADER_ROUNDED(From, name, To, mode, round)            \
+  __device__ inline To rocm_loader__##From##2##name##mode(From x) { \
+    return rocm_loader::cuda::converted<To>(round(x));              \
+  }
 #define ROCM_LOADER_CONVERSIONS(From, f, name, To)             \
   ROCM_LOADER_ROUNDED(From, name, To, _rn, __builtin_rint##f)  \
   ROCM_LOADER_ROUNDED(From, name, To, _rz, __builtin_trunc##f) \
