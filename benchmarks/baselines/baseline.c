@@ -160,6 +160,7 @@ static void *serve(void *unused) {
   float result[N];
   int n = N;
   float a = 2;
+  float expected = getenv("ROCM_SIMULATOR_ROOT") ? 1 : 3;  // The simulator runs no kernel.
   void *arguments[] = {&n, &a, &x, &x};
   prepare_thread();
   CALL("hipHostMalloc", "cuMemHostAlloc", &pinned, sizeof ones, 0);
@@ -172,7 +173,7 @@ static void *serve(void *unused) {
               to_host(pinned, x, sizeof ones, stream) || synchronize(stream),
           "request");
     memcpy(result, pinned, sizeof ones);
-    check(result[N - 1] != 3, "the result");
+    check(result[N - 1] != expected, "the result");
     served++;
   }
   return unused;

@@ -96,7 +96,7 @@ class FunctionTableTest {
             each -> claims.add("offsetof(hipMemcpy3DParms, " + each.inC + ") == " + each.offset));
     claims.add("sizeof(hipMemcpy3DParms) == " + HipCopyField.STRUCT_SIZE);
     functions(RtcApi.class, absent.toArray(String[]::new));
-    functions(ComgrActionApi.class);
+    functions(ComgrActionApi.class, absent.toArray(String[]::new));
     constants(ComgrActionApi.class);
     functions(ComgrApi.class);
     functions(SymbolizerApi.class);
@@ -306,6 +306,8 @@ class FunctionTableTest {
             "hipModuleLaunchCooperativeKernel",
             "hiprtcGetBitcodeSize",
             "hiprtcGetBitcode",
+            "amd_comgr_populate_name_expression_map",
+            "amd_comgr_map_name_expression_to_symbol_name",
             "HSA_AMD_AGENT_INFO_NUM_XCC")
         : List.of();
   }
