@@ -18,6 +18,9 @@ module dev.rocmloader.core {
   exports dev.rocmloader.core.internal.classes to
       dev.rocmloader.hip,
       dev.rocmloader.hsa;
+  exports dev.rocmloader.core.internal.disassembly to
+      dev.rocmloader.emulator,
+      dev.rocmloader.hip;
   exports dev.rocmloader.core.internal.discovery to
       dev.rocmloader.emulator,
       dev.rocmloader.hip,

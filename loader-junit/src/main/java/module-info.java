@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.rocmloader.junit {
   requires static transitive org.assertj.core;
   requires static transitive org.jspecify;
+  requires static org.junit.platform.launcher;
   requires dev.rocmloader.emulator;
   requires transitive dev.rocmloader.hip;
   requires transitive dev.rocmloader.simulator;

@@ -6,7 +6,7 @@
 #include "simulator.h"
 
 /* As DriverAllocations.java reads them. */
-enum { START, SIZE, VIEW, READ_ONLY, HELD_FIELDS };
+enum { START, SIZE, VIEW, READ_ONLY, FINE_GRAINED, HELD_FIELDS };
 enum { CLOSED = SIZE + 1, MAPPED, IS_CODE, NEAREST_FIELDS };
 
 static struct span image_of(const struct buffer *code) {
@@ -46,6 +46,7 @@ EXPORT struct block *rocm_simulator_hold(uint64_t address, uint64_t tick, int ex
     held[SIZE] = range.size;
     held[VIEW] = (uintptr_t)memory_view(range.start, range.size);
     held[READ_ONLY] = range.read_only;
+    held[FINE_GRAINED] = memory_is_fine_grained(block);
   }
   memory_unlock();
   return block;

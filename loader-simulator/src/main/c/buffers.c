@@ -67,6 +67,27 @@ void buffers_close(struct buffer *buffer) {
   buffer->debug_file = (struct span){0};
 }
 
+static uint64_t end_of(const struct buffer *buffer) { return buffer->address + buffer->size; }
+
+static const struct buffer *open_at(uint64_t address, struct range bounds) {
+  const struct buffer *buffer = address - bounds.start < bounds.size ? buffers_from(address) : NULL;
+  return buffer && buffer->address <= address && !buffer->freed ? buffer : NULL;
+}
+
+void buffers_set_open(struct range part, bool open, struct range bounds) {
+  uint64_t end = part.start + part.size;
+  const struct buffer *below = open_at(part.start - 1, bounds);
+  const struct buffer *above = open_at(end, bounds);
+  uint64_t first = below ? below->address : part.start;
+  uint64_t last = above ? end_of(above) : end;
+  struct buffer *buffer =
+      buffers_add(open ? first : part.start, open ? last - first : part.size, 0);
+  if (open || !buffer) return;
+  buffers_close(buffer);
+  if (first < part.start) buffers_add(first, part.start - first, 0);
+  if (last > end) buffers_add(end, last - end, 0);
+}
+
 void buffers_note_use(struct buffer *buffer, struct use use) {
   if (use.size > buffer->size) use.size = buffer->size;
   memmove(buffer->uses + 1, buffer->uses, sizeof buffer->uses - sizeof use);

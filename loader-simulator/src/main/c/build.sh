@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Compiles the simulated driver into OUT/linux-ARCH/: for this machine, and for any other
-# architecture that has a compiler in CC_x86_64 or CC_aarch64. CFLAGS_ARCH adds flags.
+# Compiles the simulated driver, and what `rocm-loader run` needs, into OUT/linux-ARCH/: for this
+# machine, and for any other architecture that has a compiler in CC_x86_64 or CC_aarch64.
+# CFLAGS_ARCH adds flags.
 set -euo pipefail
 out=${1:?usage: build.sh OUT}
 here=$(dirname "$0")
@@ -22,8 +23,11 @@ for arch in x86_64 aarch64; do
   folder=$out/linux-${arch/_/-}
   mkdir -p "$folder"
   # Fortified headers define open() inline, and this library defines it too.
-  "${compiler[@]}" -std=gnu11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -U_FORTIFY_SOURCE \
-    -fPIC -fvisibility=hidden -shared -s "$here"/*.c -o "$folder/librocm-simulator.so" \
-    -Wl,--version-script="$here/exports.map",-soname,librocm-simulator.so \
-    -Wl,-z,defs,-z,now,-z,nodelete,-z,noexecstack -pthread -ldl
+  compiler+=(-std=gnu11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -U_FORTIFY_SOURCE -fPIC -s)
+  compiler+=(-fvisibility=hidden "-Wl,-z,now,-z,noexecstack")
+  library=(-shared "-Wl,-z,defs,-z,nodelete" -pthread -ldl)
+  "${compiler[@]}" "$here"/*.c -o "$folder/librocm-simulator.so" "${library[@]}" \
+    -Wl,--version-script="$here/exports.map",-soname,librocm-simulator.so
+  "${compiler[@]}" "$here"/guest/*.c -o "$folder/librocm-guest.so" "${library[@]}"
+  "${compiler[@]}" -pie "$here"/run/*.c -o "$folder/rocm-run"
 done

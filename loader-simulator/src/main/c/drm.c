@@ -33,7 +33,11 @@ EXPORT int amdgpu_device_deinitialize(struct gpu *gpu) {
 }
 
 EXPORT int amdgpu_device_get_fd(struct gpu *gpu) {
-  return files_open_render_node((int)gpu->render_minor);
+  /* The caller does not own it, though some close it. */
+  if (!memory_is_file(gpu->drm_fd) || files_gpu_of(gpu->drm_fd) != gpu) {
+    gpu->drm_fd = files_open_render_node((int)gpu->render_minor);
+  }
+  return gpu->drm_fd;
 }
 
 EXPORT const char *amdgpu_get_marketing_name(struct gpu *gpu) { return gpu->name; }

@@ -47,9 +47,16 @@ static int unmap(struct kfd_map *request) {
   return 0;
 }
 
-/* Any attribute makes the range known. None is kept, as every GPU sees it and it never moves. */
+/* Any attribute makes the range known. Only its grain is kept, as every GPU sees it and it never
+ * moves. */
 static int share(const struct kfd_svm *request) {
-  return request->op == KFD_SVM_SET ? memory_share(request->start_addr, request->size) : 0;
+  if (request->op != KFD_SVM_SET) return 0;
+  bool coarse = false;
+  for (uint32_t i = 0; i < request->nattr; i++) {
+    coarse |=
+        request->attrs[i].type == KFD_SVM_CLEAR_FLAGS && request->attrs[i].value & KFD_SVM_COHERENT;
+  }
+  return memory_share(request->start_addr, request->size, coarse);
 }
 
 /* With no discrete GPU to hold the page of events, the runtime maps it from the driver's file, and
@@ -75,6 +82,8 @@ static int serve(enum kfd_command command, void *request) {
       return memory_available(request);
     case KFD_ALLOC_MEMORY_OF_GPU:
       return memory_allocate(request);
+    case KFD_EXPORT_DMABUF:
+      return virtual_export(request);
     case KFD_SVM:
       return share(request);
     case KFD_FREE_MEMORY_OF_GPU:

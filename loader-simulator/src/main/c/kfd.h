@@ -32,13 +32,14 @@ enum kfd_command {
   KFD_SVM = 0x20,
   KFD_SET_XNACK_MODE = 0x21,
   KFD_AVAILABLE_MEMORY = 0x23,
+  KFD_EXPORT_DMABUF = 0x24,
   KFD_RUNTIME_ENABLE = 0x25,
 };
 
 enum { KFD_QUEUE_AQL = 2 };
 enum { KFD_EVENT_SIGNAL = 0 };
-enum { KFD_SVM_SET = 0 };
-enum { KFD_MEMORY_VRAM = 1, KFD_MEMORY_USERPTR = 4 };
+enum { KFD_SVM_SET = 0, KFD_SVM_CLEAR_FLAGS = 6, KFD_SVM_COHERENT = 2 };
+enum { KFD_MEMORY_VRAM = 1, KFD_MEMORY_USERPTR = 4, KFD_MEMORY_COHERENT = 1 << 26 };
 enum { KFD_EVENT_LIMIT = 4096, KFD_WAIT_COMPLETE = 0, KFD_WAIT_TIMEOUT = 1 };
 
 struct kfd_version {
@@ -91,7 +92,15 @@ struct kfd_allocate {
 
 struct kfd_svm {
   uint64_t start_addr, size;
-  uint32_t op;
+  uint32_t op, nattr;
+  struct {
+    uint32_t type, value;
+  } attrs[];
+};
+
+struct kfd_export {
+  uint64_t handle;
+  uint32_t flags, dmabuf_fd;
 };
 
 struct kfd_map {

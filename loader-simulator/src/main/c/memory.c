@@ -16,12 +16,16 @@ struct block {
   uint64_t file_offset; /* 0 for pinned host memory, which is not in the file */
   struct gpu *vram_of;
   bool mapped[MAX_GPUS]; /* by each GPU's index */
+  bool coarse;
+  bool reserved;  /* its view is a mapping of ours, into which other blocks are mapped */
   bool shared;    /* by memory_share, which nothing undoes: the next use of its addresses ends it */
   unsigned holds; /* by emulated kernels, which use the view without the lock */
 };
 
 static const uint64_t FILE_SIZE = 1ULL << 60;
 static const uint64_t ALIGNMENT = 1 << 16;
+/* Blocks that have no address are kept from here on, where nothing can point. */
+static const uint64_t WITHOUT_ADDRESS = 1ULL << 62;
 enum { DOORBELL_SHIFT = 32 };
 
 static int file = -1;
@@ -92,8 +96,8 @@ struct span memory_around(uint64_t address) {
 }
 
 static void discard(struct block *block) {
+  if (block->file_offset || block->reserved) munmap(block->view, block->size);
   if (block->file_offset) {
-    munmap(block->view, block->size);
     fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)block->file_offset,
               (off_t)block->size);
   }
@@ -116,8 +120,9 @@ static int back(struct block *block, struct kfd_allocate *request) {
   return 0;
 }
 
-/* Takes out the shared blocks that overlap one, and gives the range that covers them all. */
-static struct range evict_shared(const struct block *block) {
+/* Takes out the shared blocks that overlap one, and gives the range that covers them all. A shared
+ * one inherits their coarse grain. */
+static struct range evict_shared(struct block *block) {
   uint64_t start = block->address;
   uint64_t end = start + block->size;
   for (struct block **slot; (slot = tfind(block, &blocks, compare)) && (*slot)->shared;) {
@@ -128,6 +133,7 @@ static struct range evict_shared(const struct block *block) {
     }
     if (old->address < start) start = old->address;
     if (old->address + old->size > end) end = old->address + old->size;
+    block->coarse |= block->shared && old->coarse;
     tdelete(old, &blocks, compare);
     free(old);
   }
@@ -146,36 +152,81 @@ static int insert(struct block *block) {
 
 int memory_allocate(struct kfd_allocate *request) {
   struct gpu *gpu = machine_gpu_by_id(request->gpu_id);
-  if (!gpu || !request->size || !request->va_addr) return EINVAL;
+  if (!gpu || !request->size) return EINVAL;
   struct block *block = malloc(sizeof *block);
   if (!block) return ENOMEM;
   *block = (struct block){.address = request->va_addr,
                           .size = request->size,
+                          .coarse = !(request->flags & KFD_MEMORY_COHERENT),
                           .vram_of = request->flags & KFD_MEMORY_VRAM ? gpu : NULL};
   memory_lock();
   int error = back(block, request);
+  if (!block->address) block->address = WITHOUT_ADDRESS + block->file_offset;
+  uint64_t handle = block->address;
   if (!error) error = insert(block);
   memory_unlock();
   if (error) {
     discard(block);
     return error;
   }
-  request->handle = request->va_addr;
+  request->handle = handle;
   return 0;
 }
 
-int memory_share(uint64_t address, uint64_t size) {
+int memory_share(uint64_t address, uint64_t size, bool coarse) {
   struct block *block = size ? malloc(sizeof *block) : NULL;
   if (!block) return size ? ENOMEM : EINVAL;
-  *block = (struct block){.address = address, .size = size};
+  *block = (struct block){.address = address, .size = size, .coarse = coarse, .shared = true};
   memory_lock();
   struct range all = evict_shared(block);
-  *block = (struct block){all.start, all.size, POINTER(all.start), .shared = true};
+  *block = (struct block){all.start, all.size, POINTER(all.start), .coarse = block->coarse,
+                          .shared = true};
   struct block **slot = tsearch(block, &blocks, compare);
   int error = !slot ? ENOMEM : *slot != block ? EADDRINUSE : 0;
   memory_unlock();
   if (error) free(block);
   return error;
+}
+
+static char *map_nothing(void *address, uint64_t size) {
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0);
+  return mmap(address, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+}
+
+void memory_reserve(uint64_t address, uint64_t size) {
+  struct block *block = malloc(sizeof *block);
+  if (!block) return;
+  *block = (struct block){address, size, map_nothing(NULL, size), .coarse = true};
+  block->reserved = block->view != MAP_FAILED;
+  memory_lock();
+  bool added = block->reserved && insert(block) == 0;
+  struct range all = {.start = address, .size = size};
+  if (added) buffers_set_open(all, false, all);
+  memory_unlock();
+  if (!added) discard(block); /* Mapping there will fail. */
+}
+
+uint64_t memory_file_offset(uint64_t handle) {
+  memory_lock();
+  const struct block *block = block_at(handle);
+  uint64_t offset = block ? block->file_offset : 0;
+  memory_unlock();
+  return offset;
+}
+
+int memory_remap(uint64_t address, uint64_t size, uint64_t file_offset) {
+  memory_lock();
+  const struct block *block = block_at(address);
+  char *view = block && block->reserved ? memory_view(address, size) : NULL;
+  bool done = view && view == (file_offset ? mmap(view, size, PROT_READ | PROT_WRITE,
+                                                  MAP_SHARED | MAP_FIXED, file, (off_t)file_offset)
+                                           : map_nothing(view, size));
+  if (done) {
+    buffers_set_open((struct range){.start = address, .size = size}, file_offset != 0,
+                     (struct range){.start = block->address, .size = block->size});
+  }
+  memory_unlock();
+  return done ? 0 : EINVAL;
 }
 
 int memory_free(uint64_t handle) {
@@ -198,6 +249,19 @@ int memory_free(uint64_t handle) {
   if (!block) return EINVAL;
   discard(block);
   return 0;
+}
+
+void memory_unreserve(uint64_t address, uint64_t size) {
+  memory_lock();
+  const struct block *block = block_at(address);
+  bool idle = block && block->reserved && block->address == address && block->size == size;
+  for (const struct buffer *buffer = buffers_from(address);
+       idle && buffer && buffer->address < address + size;
+       buffer = buffers_from(buffer->address + buffer->extent)) {
+    idle = buffer->freed;
+  }
+  memory_unlock();
+  if (idle) memory_free(address);
 }
 
 int memory_map(struct kfd_map *request) {
@@ -238,6 +302,8 @@ struct block *memory_hold(uint64_t address) {
   block->holds++;
   return block;
 }
+
+bool memory_is_fine_grained(const struct block *block) { return !block->coarse; }
 
 void memory_excuse(uint64_t address, int64_t bytes) {
   const struct block *block = block_at(address);

@@ -35,6 +35,13 @@ static uint64_t tick;
 static bool started, paused, emulating;
 static pthread_cond_t kernel_ready = PTHREAD_COND_INITIALIZER;
 
+/* Under `rocm-loader run`, guest/jvm.c brings the emulator once there is a kernel for it. */
+__attribute__((weak, visibility("default"))) void rocm_guest_start_emulator(void);
+
+bool queues_are_emulating(void) {
+  return rocm_guest_start_emulator || __atomic_load_n(&emulating, __ATOMIC_ACQUIRE);
+}
+
 /* NULL if the runtime is still writing that packet. */
 static union aql_packet *written(const struct queue *queue, uint64_t index) {
   union aql_packet *slot = &queue->ring[index % queue->slots];
@@ -61,7 +68,8 @@ static bool start_next(uint32_t id) {
     queue->began = clock_now_ns();
     if (packet_execute(queue->gpu, packet)) {
       retire(queue);
-    } else if (emulating) {
+    } else if (queues_are_emulating()) {
+      if (rocm_guest_start_emulator) rocm_guest_start_emulator();
       queue->kernel = KERNEL_READY;
       pthread_cond_signal(&kernel_ready);
     } else {
@@ -97,7 +105,7 @@ static bool serve_queues(void) {
     if (!queue->gpu) continue;
     uint64_t end =
         paused ? queue->pause_index : __atomic_load_n(queue->write_index, __ATOMIC_ACQUIRE);
-    if (emulating) end = record_ahead(id, end);
+    if (queues_are_emulating()) end = record_ahead(id, end);
     while (*queue->read_index < end && start_next(id)) worked = true;
   }
   pthread_mutex_unlock(&lock);
@@ -185,8 +193,6 @@ bool queues_start_emulating(void) {
   pthread_mutex_unlock(&lock);
   return first;
 }
-
-bool queues_are_emulating(void) { return __atomic_load_n(&emulating, __ATOMIC_ACQUIRE); }
 
 uint64_t queues_tick(void) {
   pthread_mutex_lock(&lock);

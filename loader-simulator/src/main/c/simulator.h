@@ -14,7 +14,12 @@
 #include "kfd.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define NEXT(function)                                                     \
+  __extension__({                                                          \
+    static _Atomic(__typeof__(&(function))) known;                         \
+    if (!known) known = (__typeof__(&(function)))next_function(#function); \
+    known;                                                                 \
+  })
 #define POINTER(address) ((void *)(uintptr_t)(address))
 
 struct span {
@@ -26,6 +31,9 @@ struct range {
   uint64_t start, size;
   bool read_only;
 };
+
+/* next.c */
+void *next_function(const char *name);
 
 /* clock.c */
 
@@ -41,6 +49,7 @@ struct gpu {
   bool integrated, has_xnack;
   uint64_t vram_size;
   uint64_t vram_used; /* under the memory lock */
+  int drm_fd;         /* what libdrm would keep */
   char name[64];
 };
 
@@ -65,6 +74,10 @@ void journal_clear(void);
 /* faults.c: why emulated kernels ended early. */
 
 void faults_add(const struct gpu *gpu, const char *text);
+/* Whether any GPU, or the one at a location, has a fault that no wait has reported. The second is
+ * for native code's waits, and is true once. */
+bool faults_are_pending(void);
+bool faults_take(uint32_t location);
 
 /* events.c: interrupts. */
 
@@ -97,6 +110,8 @@ struct buffer {
 /* Replaces those that it overlaps. NULL if there is no memory. */
 struct buffer *buffers_add(uint64_t address, uint64_t size, uint64_t gap);
 void buffers_close(struct buffer *buffer);
+/* Opens or closes a range. Open neighbours become one buffer, within the given bounds. */
+void buffers_set_open(struct range part, bool open, struct range bounds);
 void buffers_forget(uint64_t address, uint64_t size);
 /* The first whose extent ends after an address, and the one before that. Either may be NULL. */
 struct buffer *buffers_from(uint64_t address);
@@ -113,9 +128,17 @@ uint64_t memory_doorbell_offset(const struct gpu *gpu);
 int memory_allocate(struct kfd_allocate *request);
 int memory_free(uint64_t handle);
 /* Lets the GPUs use a range of the process's own memory. */
-int memory_share(uint64_t address, uint64_t size);
+int memory_share(uint64_t address, uint64_t size, bool coarse);
 int memory_map(struct kfd_map *request);
 int memory_available(struct kfd_available_memory *request);
+/* Virtual memory: a range is reserved, and allocations that have no address are mapped there. */
+void memory_reserve(uint64_t address, uint64_t size);
+/* Unless it is another range, or something is still mapped there, which HSA will refuse. */
+void memory_unreserve(uint64_t address, uint64_t size);
+/* Where an allocation is in the file, or 0. */
+uint64_t memory_file_offset(uint64_t handle);
+/* Shows a part of the file in a reserved range, or nothing for an offset of 0. */
+int memory_remap(uint64_t address, uint64_t size, uint64_t file_offset);
 void memory_lock(void);
 void memory_unlock(void);
 /* The rest need the lock. A range that is not allocated counts as a fault and gives NULL. */
@@ -127,6 +150,7 @@ bool memory_block_at(uint64_t address, struct range *range);
 bool memory_is_in_reach(const struct gpu *gpu, uint64_t address);
 /* Keeps the block at an address, which must exist, until it is released. */
 struct block *memory_hold(uint64_t address);
+bool memory_is_fine_grained(const struct block *block);
 /* Leaves bytes of the block at an address out of its GPU's used memory, or counts them again. */
 void memory_excuse(uint64_t address, int64_t bytes);
 
@@ -134,6 +158,9 @@ void memory_excuse(uint64_t address, int64_t bytes);
 
 int files_open_render_node(int minor);
 struct gpu *files_gpu_of(int fd);
+
+/* virtual.c: memory that is shared by descriptor. */
+int virtual_export(struct kfd_export *request);
 
 /* symbols.c: the kernels and variables of loaded code. */
 

@@ -20,6 +20,7 @@ module dev.rocmloader.target {
   exports dev.rocmloader.target.internal.linking to
       dev.rocmloader.hip;
   exports dev.rocmloader.target.internal.loading to
+      dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa;
   exports dev.rocmloader.target.internal.types to

@@ -23,6 +23,6 @@ int rocm_loader_note_gpu_event(const word *event, word *copy) {
 }
 
 int *rocm_loader_watch_hips_queues(void) {
-  int *(*divert)(void) = namespace_interposer("rocm_loader_divert_queue_errors");
+  int *(*divert)(void) = namespace_interposer("rocm_loader_divert_queue_errors", NULL);
   return divert ? divert() : NULL;
 }

@@ -86,9 +86,9 @@ int rocm_loader_path(void *library, char *path_text) {
   return 0;
 }
 
-void *namespace_interposer(const char *name) {
+void *namespace_interposer(const char *name, void *own) {
   void *address = anchor ? dlsym(root, name) : NULL;
-  struct link_map *owner = object_at(address);
+  struct link_map *owner = address == own ? NULL : object_at(address);
   for (struct link_map *object = anchor; owner && object; object = object->l_prev) {
     if (object == owner) return address;
   }

@@ -29,6 +29,11 @@ int rocm_loader_bind_anchor(void *image, size_t size, const char *variables);
 // the capacity; nothing is written then.
 size_t rocm_loader_write_root(void *out, size_t capacity, const char *needed);
 
+// forwarder.c: writes, as for the root, a library that stands for this one in the host's namespace.
+// Returns 0 if that needs none, or has a library of the same soname.
+size_t rocm_loader_write_forwarder(void *out, size_t capacity, void *library);
+int rocm_loader_load_forwarder(const char *path);
+
 // namespace.c
 int rocm_loader_has_namespaces(void);
 int rocm_loader_create_namespace(const char *root, char *error_text);

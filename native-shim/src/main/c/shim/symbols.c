@@ -33,7 +33,7 @@ void *rocm_loader_symbol(void *library, const char *name, int kind) {
   void *address = dlsym(library, name);
   if (!address) return NULL;
   // dlsym on a handle ignores interposers: it would skip a tracer, or give the wrong `free`.
-  void *interposed = namespace_interposer(name);
+  void *interposed = namespace_interposer(name, address);
   if (interposed) address = interposed;
   if (kind != ROCM_LOADER_FUNCTION && !is_function(address)) return address;
   return guard_for(address, kind == ROCM_LOADER_ANY_WITH_ERRNO);

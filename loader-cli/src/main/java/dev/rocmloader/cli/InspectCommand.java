@@ -1,5 +1,6 @@
 package dev.rocmloader.cli;
 
+import dev.rocmloader.emulator.internal.coverage.Coverage;
 import dev.rocmloader.target.GpuBinary;
 import dev.rocmloader.target.Image;
 import java.io.File;
@@ -39,6 +40,15 @@ final class InspectCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print the images and their kernels as JSON.")
   boolean json;
 
+  @Option(
+      names = "--emulator",
+      arity = "0..1",
+      paramLabel = "CHIP",
+      parameterConsumer = OptionalValue.class,
+      description =
+          "Say what the kernels need and the emulator lacks, for all chips or for one. This needs ROCm.")
+  @Nullable String emulated;
+
   @Option(names = "--extract", paramLabel = "DIR", description = "Write each image into a folder.")
   @Nullable Path folder;
 
@@ -46,7 +56,7 @@ final class InspectCommand implements Callable<Integer> {
       names = "--disassemble",
       arity = "0..1",
       paramLabel = "KERNEL",
-      parameterConsumer = OptionalKernel.class,
+      parameterConsumer = OptionalValue.class,
       description = "Print the instructions of all functions, or of one. This needs ROCm.")
   @Nullable String disassembled;
 
@@ -71,7 +81,7 @@ final class InspectCommand implements Callable<Integer> {
   }
 
   /** Takes the next word, unless that is an option or the file. */
-  static final class OptionalKernel implements IParameterConsumer {
+  static final class OptionalValue implements IParameterConsumer {
     @Override
     public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
       boolean hasFile = !command.positionalParameters().get(0).originalStringValues().isEmpty();
@@ -89,6 +99,9 @@ final class InspectCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--disassemble cannot be combined with --json, --kernels or --arguments.");
     }
+    if (emulated != null && (json || kernels || arguments || disassembled != null)) {
+      throw new IllegalArgumentException("--emulator cannot be combined with another listing.");
+    }
     try (GpuBinary binary = GpuBinary.open(file);
         Progress progress = Progress.onStandardError()) {
       List<Image> images = binary.images();
@@ -97,6 +110,8 @@ final class InspectCommand implements Callable<Integer> {
       binary.unlistedCode().forEach(System.err::println);
       if (disassembled != null) {
         return new AssemblyListing(listing, progress, disassembled).write(images);
+      } else if (emulated != null) {
+        return writeCoverage(images, emulated);
       } else if (json) {
         new JsonListing(listing, arguments).write(images, files);
       } else if (images.isEmpty()) {
@@ -113,6 +128,23 @@ final class InspectCommand implements Callable<Integer> {
       listing.flush();
     }
     return 0;
+  }
+
+  private int writeCoverage(List<Image> images, String chip) {
+    List<Coverage> all =
+        Coverage.of(
+            images.stream()
+                .filter(image -> chip.isEmpty() || image.target().processor().equals(chip))
+                .toList());
+    if (all.isEmpty()) {
+      throw new IllegalArgumentException(
+          file
+              + " has no machine code for "
+              + (chip.isEmpty() ? "a chip" : chip + ", or that is no chip")
+              + " that the emulator runs.");
+    }
+    all.forEach(System.out::println);
+    return all.stream().allMatch(Coverage::isComplete) ? 0 : Main.FAILED;
   }
 
   private static List<Path> extract(List<Image> images, Path folder, Progress progress)

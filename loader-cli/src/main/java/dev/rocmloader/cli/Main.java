@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       CompileCommand.class,
       GenerateCommand.class,
       InspectCommand.class,
+      RunCommand.class,
       SelftestCommand.class,
       DoctorCommand.class,
       AutoComplete.GenerateCompletion.class
@@ -89,8 +91,10 @@ public final class Main {
   }
 
   private int parseAndRun(String[] arguments) {
-    return new CommandLine(this)
-        .setExpandAtFiles(false)
+    CommandLine line = new CommandLine(this);
+    // What follows a program's name is the program's.
+    Objects.requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
+    return line.setExpandAtFiles(false)
         .setExecutionStrategy(this::execute)
         .setExecutionExceptionHandler((e, command, parsed) -> report(e, command.getErr()))
         .execute(arguments);

@@ -1,8 +1,8 @@
 package dev.rocmloader.hip;
 
+import dev.rocmloader.core.internal.disassembly.Decoding;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Line;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Line;
-import dev.rocmloader.hip.internal.disassembly.Decoding;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.internal.loading.MachineCode;
 import java.util.ArrayList;

@@ -87,6 +87,48 @@ class CommandLineTest {
   }
 
   @Test
+  void inspectSaysWhatTheEmulatorLacks() throws IOException {
+    String source =
+        """
+        __device__ __attribute__((noinline)) void callee() { asm volatile("s_setkill 1"); }
+        __global__ void plain(float *x) { x[threadIdx.x] *= 1.2345f; }
+        __global__ void calling() { callee(); }
+        __global__ void twice() { asm volatile("s_sethalt 1\\n s_sethalt 0"); }
+        __global__ void damaged() { asm volatile(".long 0xffffffff"); }
+        """;
+    Path code = folder.resolve("my kernels.co");
+    simulated()
+        .runCli(
+            "compile",
+            Files.writeString(folder.resolve("k.hip"), source),
+            "--arch",
+            "gfx942",
+            "gfx1201",
+            "-o",
+            code)
+        .succeeded();
+    Outcome all = simulated().runCli("inspect", "--emulator", code);
+    assertThat(all.status()).isEqualTo(1);
+    assertThat(all.out().split("(?m)^(?=gfx)"))
+        .hasSize(2)
+        .allSatisfy(
+            chip ->
+                assertThat(chip)
+                    .contains(
+                        "of 1 of 4 kernels",
+                        " 1  needs the instruction s_sethalt",
+                        " 1  needs the instruction s_setkill",
+                        " 1  has bytes that are no instruction"));
+    assertThat(simulated().runCli("inspect", code, "--emulator", "gfx942").out())
+        .startsWith("gfx942")
+        .doesNotContain("gfx1201");
+    assertFails(
+        simulated().runCli("inspect", code, "--emulator", "gfx1100"),
+        2,
+        "no machine code for gfx1100");
+  }
+
+  @Test
   void badInputHasStatusTwo() {
     assertFails(withoutRocm().runCli("arch", "native:1abc"), 2, "\"native:1abc\"");
     assertFails(

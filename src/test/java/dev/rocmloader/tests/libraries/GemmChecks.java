@@ -43,14 +43,14 @@ class GemmChecks {
       List.of(
           new Types(FLOAT, FLOAT, FLOAT),
           new Types(DOUBLE, DOUBLE, DOUBLE),
-          new Types(HALF, HALF, FLOAT));
+          new Types(HALF, HALF, FLOAT),
+          new Types(BYTE, INT, INT));
   private static final List<Types> OTHERS =
       List.of(
           new Types(HALF, HALF, HALF),
           new Types(HALF, FLOAT, FLOAT),
           new Types(BFLOAT, BFLOAT, FLOAT),
           new Types(BFLOAT, FLOAT, FLOAT),
-          new Types(BYTE, INT, INT),
           new Types(COMPLEX_FLOAT, COMPLEX_FLOAT, COMPLEX_FLOAT),
           new Types(COMPLEX_DOUBLE, COMPLEX_DOUBLE, COMPLEX_DOUBLE));
 
@@ -161,6 +161,12 @@ class GemmChecks {
       int largest = out == BFLOAT ? 1 : 3;
       double[] a = blas.numbers(parts * m * k, largest);
       double[] b = blas.numbers(parts * k * n, largest);
+      if (types.in.size == 2
+          && blas.session.stream.device().target().processor().startsWith("gfx11")) {
+        // There, products of different signs do not add up exactly.
+        Arrays.setAll(a, i -> Math.abs(a[i]));
+        Arrays.setAll(b, i -> Math.abs(b[i]));
+      }
       double[] c = blas.numbers(parts * m * n, largest);
       expected = Arrays.stream(c).map(each -> 0 - each).toArray();
       for (int at = 0; at < m * n; at++) {

@@ -3,9 +3,10 @@ package dev.rocmloader.tests.libraries;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.hip.ProfilerRange;
-import dev.rocmloader.tests.coverage.CoverageChecks;
+import dev.rocmloader.tests.coverage.MnemonicChecks;
 import dev.rocmloader.tests.emulator.BufferChecks;
 import dev.rocmloader.tests.emulator.Float8Checks;
+import dev.rocmloader.tests.emulator.InstructionChecks;
 import dev.rocmloader.tests.harness.Jdk;
 import dev.rocmloader.tests.harness.Jvm;
 import dev.rocmloader.tests.harness.Needs;
@@ -44,8 +45,14 @@ class LibrariesTest {
 
   @TestFactory
   Stream<DynamicTest> soAreTheInstructionsThatTheyNeed() {
-    return emulating("gfx90a,gfx942,gfx950,gfx1030,gfx1100,gfx1201")
-        .checks(MatrixChecks.class, BufferChecks.class, Float8Checks.class, CoverageChecks.class);
+    return emulating("gfx908,gfx90a,gfx942,gfx950,gfx1030,gfx1100,gfx1201")
+        .checks(
+            MatrixChecks.class,
+            BufferChecks.class,
+            Float8Checks.class,
+            InstructionChecks.class,
+            ScaledAndSparseChecks.class,
+            MnemonicChecks.class);
   }
 
   private static Jvm emulating(String gpus) {

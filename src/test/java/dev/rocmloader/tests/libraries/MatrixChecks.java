@@ -44,6 +44,8 @@ class MatrixChecks {
       """;
   private static final Map<String, String> BUILTINS =
       Map.of(
+          "gfx908",
+          "f32_32x32x1f32*2 f32_16x16x4f16*4 f32_32x32x8f16 i32_16x16x16i8 f32_16x16x8bf16 f32_4x4x2bf16*16",
           "gfx90a",
           CDNA
               + "i32_32x32x8i8 i32_16x16x16i8 f32_32x32x2bf16*2 f32_16x16x2bf16*4"
@@ -163,7 +165,9 @@ class MatrixChecks {
 
     private int[][] numbers(Random random) {
       int[][] items = new int[lanes][];
-      Arrays.setAll(items, lane -> random.ints(2 * SLOT, -2, 3).toArray());
+      // On gfx11, floats of different signs do not add up exactly.
+      int least = chip.startsWith("gfx11") && !builtin.result().equals("i32") ? 0 : -2;
+      Arrays.setAll(items, lane -> random.ints(2 * SLOT, least, 3).toArray());
       return items;
     }
 

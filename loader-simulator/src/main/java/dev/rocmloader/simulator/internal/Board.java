@@ -27,6 +27,7 @@ record Board(String chip, int computeUnits, int xccs, int memoryGib, boolean int
           discrete("gfx1030", 80, 16),
           discrete("gfx1031", 40, 12),
           discrete("gfx1032", 32, 8),
+          integrated("gfx1033", 8),
           discrete("gfx1034", 16, 4),
           integrated("gfx1035", 12),
           integrated("gfx1036", 2),
@@ -36,6 +37,8 @@ record Board(String chip, int computeUnits, int xccs, int memoryGib, boolean int
           integrated("gfx1103", 12),
           integrated("gfx1150", 16),
           integrated("gfx1151", 40),
+          integrated("gfx1152", 8),
+          integrated("gfx1153", 4),
           discrete("gfx1200", 32, 16),
           discrete("gfx1201", 64, 16));
 

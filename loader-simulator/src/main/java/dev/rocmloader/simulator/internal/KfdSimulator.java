@@ -33,7 +33,16 @@ public final class KfdSimulator implements SimulatedDriver {
       throw unsupported();
     }
     Path chosen = Setting.TMPDIR.path();
-    Path parent = chosen != null ? chosen : Path.of(System.getProperty("java.io.tmpdir"));
+    return createMachine(
+        gpus, chosen != null ? chosen : Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** The same, below a given folder. */
+  public static Path createMachine(String spec, Path parent) {
+    return createMachine(MachineSpec.parse(spec), parent);
+  }
+
+  private static Path createMachine(List<SimulatedGpu> gpus, Path parent) {
     try {
       Path root = createPrivateFolder(parent.toAbsolutePath());
       // A shutdown hook of our own would keep this class loader alive.
@@ -62,7 +71,12 @@ public final class KfdSimulator implements SimulatedDriver {
 
   @Override
   public byte[] library() {
-    String name = "/dev/rocmloader/simulator/" + Host.platformFolder() + "/librocm-simulator.so";
+    return nativeFile("librocm-simulator.so");
+  }
+
+  /** One of those that build.sh makes. */
+  public static byte[] nativeFile(String file) {
+    String name = "/dev/rocmloader/simulator/" + Host.platformFolder() + "/" + file;
     try (InputStream in = KfdSimulator.class.getResourceAsStream(name)) {
       if (in == null) {
         throw unsupported();

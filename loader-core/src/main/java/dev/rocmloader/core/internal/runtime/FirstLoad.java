@@ -85,7 +85,8 @@ final class FirstLoad {
       }
       String library = shim.images.store("librocm-loader-simulator.so", driver.library());
       loaded.setSimulation(simulation, Objects.requireNonNull(simulation.value()), library);
-      needed.add(library);
+      // First, so that a tracer sees the calls that pass it by its second names too.
+      needed.add(0, library);
     }
 
     byte[] anchor = Host.nativeImage(ANCHOR);

@@ -140,9 +140,12 @@ public final class LoadRecord {
     for (Setting setting : Setting.values()) {
       String wanted = setting.valueGiven(fromCode);
       if (wanted != null && !satisfies(setting, wanted)) {
-        return ("A process has one GPU runtime. The settings ask for %s=%s, but this process already"
-                + " has %s. Use the same settings everywhere, or another process.")
-            .formatted(setting.key(), wanted, this);
+        String remedy =
+            adopted() != 0
+                ? "Call Rocm.runtime() before loading a library that needs the runtime"
+                : "Use the same settings everywhere, or another process";
+        return "A process has one GPU runtime. The settings ask for %s=%s, but this process already has %s. %s."
+            .formatted(setting.key(), wanted, this, remedy);
       }
     }
     return null;

@@ -5,6 +5,11 @@ import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.discovery.Discovery;
 import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.host.Setting;
+import java.io.File;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -12,11 +17,14 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The drivers of the real or simulated machine, as far as files show them. Loads nothing. */
 public final class Machine {
   private static final Map<String, Path> SIMULATED = new HashMap<>();
+
+  private static @Nullable ClassLoader withCommand;
 
   private Machine() {}
 
@@ -101,16 +109,33 @@ public final class Machine {
 
   static SimulatedDriver simulatedDriver() {
     return first(
-        ServiceLoader.load(SimulatedDriver.class, Machine.class.getClassLoader()),
+        ServiceLoader.load(SimulatedDriver.class, providers()),
         Setting.SIMULATE,
         "loader-simulator");
   }
 
   static KernelRunner kernelRunner() {
     return first(
-        ServiceLoader.load(KernelRunner.class, Machine.class.getClassLoader()),
-        Setting.EMULATE,
-        "loader-emulator");
+        ServiceLoader.load(KernelRunner.class, providers()), Setting.EMULATE, "loader-emulator");
+  }
+
+  /** Under {@code rocm-loader run}, a program that has no emulator borrows the command's. */
+  private static synchronized ClassLoader providers() {
+    String commands = System.getenv("ROCM_GUEST_CLASS_PATH");
+    if (commands != null && withCommand == null) {
+      URL[] urls =
+          Stream.of(commands.split(File.pathSeparator, -1)).map(Machine::url).toArray(URL[]::new);
+      withCommand = new URLClassLoader(urls, Machine.class.getClassLoader());
+    }
+    return withCommand != null ? withCommand : Machine.class.getClassLoader();
+  }
+
+  private static URL url(String file) {
+    try {
+      return Path.of(file).toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static <T> T first(ServiceLoader<T> services, Setting setting, String artifact) {

@@ -228,6 +228,7 @@ public final class NativeRuntime {
         shim = new Shim(process, images);
         images.keep();
         NativeRuntime runtime = start(shim);
+        Forwarders.install(runtime);
         // A copy that only joins needs no emulator of its own.
         String emulate = Setting.EMULATE.value();
         if (emulate != null) {

@@ -26,6 +26,12 @@ public interface ShimApi {
   @MayBeMissing
   long rocm_loader_write_root(byte @Nullable [] image, long capacity, byte[] needed);
 
+  @MayBeMissing
+  long rocm_loader_write_forwarder(byte @Nullable [] image, long capacity, @Pointer long library);
+
+  @MayBeMissing
+  int rocm_loader_load_forwarder(String path);
+
   int rocm_loader_has_namespaces();
 
   @MayBeMissing

@@ -1,46 +1,44 @@
 package dev.rocmloader.emulator.internal.chips;
 
-import static dev.rocmloader.emulator.internal.chips.Generation.CDNA2;
-import static dev.rocmloader.emulator.internal.chips.Generation.CDNA3;
-import static dev.rocmloader.emulator.internal.chips.Generation.CDNA4;
-import static dev.rocmloader.emulator.internal.chips.Generation.RDNA2;
-import static dev.rocmloader.emulator.internal.chips.Generation.RDNA3;
-import static dev.rocmloader.emulator.internal.chips.Generation.RDNA4;
-
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A chip whose code the emulator runs. */
 public record EmulatedChip(String name, Generation generation) {
   public static final List<EmulatedChip> ALL =
-      List.of(
-          new EmulatedChip("gfx90a", CDNA2),
-          new EmulatedChip("gfx942", CDNA3),
-          new EmulatedChip("gfx950", CDNA4),
-          new EmulatedChip("gfx1030", RDNA2),
-          new EmulatedChip("gfx1031", RDNA2),
-          new EmulatedChip("gfx1032", RDNA2),
-          new EmulatedChip("gfx1034", RDNA2),
-          new EmulatedChip("gfx1035", RDNA2),
-          new EmulatedChip("gfx1036", RDNA2),
-          new EmulatedChip("gfx1100", RDNA3),
-          new EmulatedChip("gfx1101", RDNA3),
-          new EmulatedChip("gfx1102", RDNA3),
-          new EmulatedChip("gfx1103", RDNA3),
-          new EmulatedChip("gfx1150", RDNA3),
-          new EmulatedChip("gfx1151", RDNA3),
-          new EmulatedChip("gfx1200", RDNA4),
-          new EmulatedChip("gfx1201", RDNA4));
+      Stream.of(
+              of(Generation.CDNA1, "900 906 908 90c"),
+              of(Generation.CDNA2, "90a"),
+              of(Generation.CDNA3, "942"),
+              of(Generation.CDNA4, "950"),
+              of(Generation.RDNA2, "1010 1011 1012 1030 1031 1032 1033 1034 1035 1036"),
+              of(Generation.RDNA3, "1100 1101 1102 1103 1150 1151 1152 1153"),
+              of(Generation.RDNA4, "1200 1201"))
+          .flatMap(chips -> chips)
+          .toList();
+
+  private static Stream<EmulatedChip> of(Generation generation, String numbers) {
+    return Stream.of(numbers.split(" ", -1))
+        .map(each -> new EmulatedChip("gfx" + each, generation));
+  }
 
   public static @Nullable EmulatedChip named(String name) {
     return ALL.stream().filter(chip -> chip.name.equals(name)).findAny().orElse(null);
   }
 
+  /** How many vector registers one step in a kernel's descriptor stands for. */
+  public int registerStep(int waveSize) {
+    return waveSize == 32 || (generation.isCdna() && generation != Generation.CDNA1) ? 8 : 4;
+  }
+
   /** How many waves with so many vector registers one SIMD holds. */
   public int wavesPerSimd(int registers, int waveSize) {
-    boolean large = generation == RDNA4 || List.of("gfx1100", "gfx1101", "gfx1151").contains(name);
-    int total = generation.isCdna() ? 512 : (large ? 1536 : 1024) * 32 / waveSize;
-    int granule = total / 64;
-    return 64 / ((registers + granule - 1) / granule);
+    boolean large =
+        generation == Generation.RDNA4 || List.of("gfx1100", "gfx1101", "gfx1151").contains(name);
+    int total =
+        generation.isCdna() ? 64 * registerStep(waveSize) : (large ? 1536 : 1024) * 32 / waveSize;
+    int granule = total / (name.startsWith("gfx101") ? 128 : 64);
+    return total / granule / ((registers + granule - 1) / granule);
   }
 }

@@ -2,13 +2,15 @@ package dev.rocmloader.emulator.internal.chips;
 
 /** What differs between the instruction sets, beyond names that the disassembler gives. */
 public enum Generation {
+  /** gfx908, and the Vega chips, which have part of its instructions. */
+  CDNA1,
   /** gfx90a. */
   CDNA2,
   /** gfx942. */
   CDNA3,
   /** gfx950. */
   CDNA4,
-  /** gfx103x. */
+  /** gfx10. */
   RDNA2,
   /** gfx11. */
   RDNA3,
@@ -16,12 +18,12 @@ public enum Generation {
   RDNA4;
 
   public boolean isCdna() {
-    return this == CDNA2 || this == CDNA3 || this == CDNA4;
+    return this == CDNA1 || this == CDNA2 || this == CDNA3 || this == CDNA4;
   }
 
   /** Whether scratch memory is reached through a buffer's descriptor. */
   public boolean hasScratchBuffer() {
-    return this == CDNA2 || this == RDNA2;
+    return this == CDNA1 || this == CDNA2 || this == RDNA2;
   }
 
   /** Whether a load into half a register keeps the other half. Registers with ECC lose it. */
@@ -31,7 +33,7 @@ public enum Generation {
 
   /** Whether a thread's three ids share v0, at ten bits each, or have a register each. */
   public boolean packsThreadIds() {
-    return this != RDNA2;
+    return this != CDNA1 && this != RDNA2;
   }
 
   /** Whether a block's ids arrive in the trap registers. */

@@ -32,7 +32,7 @@ public record Operand(
   }
 
   private static final Pattern REGISTER =
-      Pattern.compile("(v|a|s|ttmp)(?:(\\d+)(\\.[lh])?|\\[(\\d+):\\d+])");
+      Pattern.compile("(v|a|s|ttmp)(?:(\\d{1,3})(\\.[lh])?|\\[(\\d{1,3}):\\d+])");
   private static final Pattern WRAPPED = Pattern.compile("(neg|abs|sext|lit)\\((.*)\\)");
   private static final Pattern NUMBER = Pattern.compile("-?(0x\\p{XDigit}+|\\d+(\\.\\d+)?)");
 
@@ -51,8 +51,14 @@ public record Operand(
 
   private static final Map<String, Long> APERTURES =
       Map.of(
-          "src_shared_base", FlatMemory.LDS_APERTURE,
-          "src_private_base", FlatMemory.SCRATCH_APERTURE);
+          "src_shared_base",
+          FlatMemory.LDS_APERTURE,
+          "src_shared_limit",
+          FlatMemory.LDS_APERTURE + 0xffff_ffffL,
+          "src_private_base",
+          FlatMemory.SCRATCH_APERTURE,
+          "src_private_limit",
+          FlatMemory.SCRATCH_APERTURE + 0xffff_ffffL);
 
   public static Operand of(Kind kind, long number) {
     return new Operand(kind, number, false, false, false, false);
@@ -93,10 +99,10 @@ public record Operand(
 
   private static Operand constant(String text) {
     if (text.startsWith("0x")) {
-      return of(Kind.LITERAL, Long.parseUnsignedLong(text.substring(2), 16));
+      return of(Kind.LITERAL, Syntax.integer(text));
     }
     if (!text.contains(".")) {
-      return of(Kind.INTEGER, Long.decode(text));
+      return of(Kind.INTEGER, Syntax.integer(text));
     }
     return of(Kind.REAL, Double.doubleToRawLongBits(Double.parseDouble(text)));
   }

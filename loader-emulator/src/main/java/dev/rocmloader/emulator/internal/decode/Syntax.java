@@ -32,10 +32,15 @@ public final class Syntax {
     this.generation = generation;
     this.text = text;
     this.word = word;
+    if (text.contains("/*")) {
+      throw new KernelFault(
+          "has an instruction with an operand that the disassembler calls invalid");
+    }
     List<String> words = split(text.strip());
     mnemonic = words.get(0);
     name = ENCODING.matcher(mnemonic).replaceFirst("");
-    boolean operand = true;
+    // A few instructions have modifiers and no operands.
+    boolean operand = words.size() > 1 && !words.get(1).matches("gds|offset:.*");
     for (String each : words.subList(1, words.size())) {
       if (operand) {
         operand = each.endsWith(",");
@@ -95,7 +100,7 @@ public final class Syntax {
   }
 
   public String operandText(int index) {
-    if (index >= operands.size()) {
+    if (index < 0 || index >= operands.size()) {
       throw KernelFault.unknown("a form of " + name + " with " + operands.size() + " operands");
     }
     taken.set(index);
@@ -140,7 +145,18 @@ public final class Syntax {
 
   public int number(String modifier, int absent) {
     String value = take(modifier);
-    return value == null ? absent : Long.decode(value).intValue();
+    return value == null ? absent : (int) integer(value);
+  }
+
+  /** A decimal or hexadecimal number of up to 64 bits. */
+  static long integer(String text) {
+    try {
+      return text.startsWith("0x")
+          ? Long.parseUnsignedLong(text.substring(2), 16)
+          : Long.decode(text);
+    } catch (NumberFormatException e) {
+      throw KernelFault.unknown("the value \"" + text + '"');
+    }
   }
 
   /** Takes a modifier such as {@code quad_perm:[1,0,3,2]}. It is empty if absent. */
@@ -148,8 +164,8 @@ public final class Syntax {
     String value = take(modifier);
     return value == null
         ? new int[0]
-        : Arrays.stream(value.substring(1, value.length() - 1).split(",", -1))
-            .mapToInt(Integer::parseInt)
+        : Arrays.stream(value.replaceAll("[\\[\\]]", "").split(",", -1))
+            .mapToInt(entry -> (int) integer(entry))
             .toArray();
   }
 

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class Decoder {
 
   private static final int MOST_KEPT = 200_000;
   private static final int MOST_PAGES = 1024;
+  private static final Pattern MEMORY = Pattern.compile("\\s*(ds|flat|global|t?buffer)_");
 
   private final EmulatedChip chip;
   private final Disassembler disassembler;
@@ -31,7 +33,7 @@ public final class Decoder {
   private final Map<Long, CodePage> pages = new ConcurrentHashMap<>();
 
   /** An instruction. One that cannot be translated faults when it runs. */
-  record Decoded(int size, String text, Instruction instruction) {}
+  record Decoded(int size, String text, Instruction instruction, boolean touchesMemory) {}
 
   /** An instruction's bytes. A buffer would do, but its hash makes too many of them collide. */
   private record Encoding(long low, long high, int size) {
@@ -135,7 +137,8 @@ public final class Decoder {
             throw unknown;
           };
     }
-    Decoded result = new Decoded(line.size(), line.text(), instruction);
+    Decoded result =
+        new Decoded(line.size(), line.text(), instruction, MEMORY.matcher(line.text()).lookingAt());
     if (line.size() <= LONGEST) {
       decoded.put(Encoding.of(code, offset, line.size()), result);
     }

@@ -4,6 +4,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
+import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
 
 /**
@@ -89,7 +90,7 @@ final class KernelDescriptor {
 
   /** All the waves of a block have to be on one multiprocessor at once. */
   private void checkRegisters(int firstResources, EmulatedChip chip, long threads) {
-    int registers = ((firstResources & 0x3f) + 1) * (generation.isCdna() || waveSize == 32 ? 8 : 4);
+    int registers = ((firstResources & 0x3f) + 1) * chip.registerStep(waveSize);
     int simds = generation.isCdna() || Wave.has(firstResources, PAIRS_COMPUTE_UNITS) ? 4 : 2;
     int most = chip.wavesPerSimd(registers, waveSize) * simds * waveSize;
     if (threads > most) {
@@ -100,14 +101,12 @@ final class KernelDescriptor {
   }
 
   private static int mode(int resources, Generation generation) {
-    if (Wave.has(resources, HALVES_SATURATE)) {
-      throw KernelFault.unknown("the mode FP16_OVFL");
-    }
     // gfx12 gave these two bits other meanings, and always clamps NaN.
     boolean fixed = generation == Generation.RDNA4;
-    int clamps = fixed || Wave.has(resources, CLAMPS_NAN) ? 1 << 8 : 0;
-    int ieee = !fixed && Wave.has(resources, IEEE) ? 1 << 9 : 0;
-    return (resources >> 12 & 0xff) | clamps | ieee;
+    int clamps = fixed || Wave.has(resources, CLAMPS_NAN) ? Mode.CLAMPS_NAN : 0;
+    int ieee = !fixed && Wave.has(resources, IEEE) ? Mode.IEEE : 0;
+    int saturates = Wave.has(resources, HALVES_SATURATE) ? Mode.SATURATES : 0;
+    return (resources >> 12 & 0xff) | clamps | ieee | saturates;
   }
 
   private void give(int properties, int bit, long value) {
@@ -120,6 +119,7 @@ final class KernelDescriptor {
   /** Sets the first state of a wave, which has this index in a block of that position and size. */
   void start(Wave wave, int index, Size3 block, Size3 size) {
     wave.pc = entry;
+    wave.index = index;
     wave.mode = mode;
     System.arraycopy(userScalars, 0, wave.scalars, 0, userCount);
     int next = resources >> 1 & 0x1f;
@@ -130,7 +130,8 @@ final class KernelDescriptor {
       }
     }
     if (Wave.has(resources, BLOCK_INFO)) {
-      throw KernelFault.unknown("the register of workgroup information");
+      int waves = (int) (size.volume() + waveSize - 1) / waveSize;
+      wave.scalars[next] = waves | (index == 0 ? 1 << 31 : generation.isCdna() ? 0 : index << 20);
     }
     if (generation.hasBlockIdsInTrapRegisters()) {
       wave.scalars[Wave.TTMP + 9] = ids[0];

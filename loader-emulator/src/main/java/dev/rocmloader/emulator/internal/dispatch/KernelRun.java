@@ -6,6 +6,7 @@ import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.memory.Allocations;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
+import dev.rocmloader.emulator.internal.memory.GridSync;
 import dev.rocmloader.emulator.internal.wave.Temporaries;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ public final class KernelRun {
   private final Rules rules;
   private final LongSupplier threadTime;
   private final Program program;
+  private final GridSync grid = new GridSync();
   private final AtomicLong nextBlock = new AtomicLong();
   private final AtomicReference<@Nullable Incident> incident = new AtomicReference<>();
   private volatile long entry;
@@ -97,7 +99,7 @@ public final class KernelRun {
   }
 
   private void work() {
-    GlobalMemory memory = new GlobalMemory(allocations);
+    GlobalMemory memory = new GlobalMemory(allocations, grid);
     try {
       KernelDescriptor kernel = new KernelDescriptor(packet, chip, memory);
       entry = kernel.entry;

@@ -20,14 +20,21 @@ final class Program {
     this.decoder = decoder;
   }
 
-  /** Runs a wave until it stops or its turn is over. A fault leaves it at the instruction. */
-  void run(Wave wave) {
+  /**
+   * Runs a wave until it stops or its turn is over. A fault leaves it at the instruction.
+   *
+   * @param pace once less than this is left of its turn, it also stops before it touches memory
+   */
+  void run(Wave wave, int pace) {
     CodePage page = pageOf(wave);
     while (true) {
       long address = wave.pc;
       Decoded next = page.instructions[page.slotOf(address)];
       if (next == null) {
         next = decoder.decode(page, page.slotOf(address));
+      }
+      if (wave.turn < pace && next.touchesMemory()) {
+        return;
       }
       wave.pc = address + next.size();
       if (next.instruction() != Instruction.NOTHING) {

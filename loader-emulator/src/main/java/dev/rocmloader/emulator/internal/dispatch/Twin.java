@@ -61,7 +61,7 @@ final class Twin {
   }
 
   /** Runs a wave and its copy as {@link Program#run} would, unless they part. */
-  @Nullable Use run(Program program, int index) {
+  @Nullable Use run(Program program, int index, int pace) {
     Wave wave = originals[index];
     follow(wave, trace);
     try {
@@ -70,7 +70,7 @@ final class Twin {
         int turn = wave.turn;
         use = step(program, index);
         wave.turn = turn - Math.max(1, 1 - wave.turn);
-      } while (use == null && wave.state == State.RUNNING && wave.turn > 0);
+      } while (use == null && wave.state == State.RUNNING && wave.turn > 0 && wave.turn >= pace);
       return use;
     } finally {
       follow(wave, null);
@@ -90,7 +90,7 @@ final class Twin {
     long address = wave.pc;
     trace.record();
     wave.turn = 1;
-    program.run(wave);
+    program.run(wave, 0);
     Doubt doubt = trace.doubt();
     if (doubt != null) {
       note(new Read(doubt, index, address));
@@ -102,7 +102,7 @@ final class Twin {
     copy.state = State.RUNNING;
     copy.turn = 1;
     try {
-      program.run(copy);
+      program.run(copy, 0);
       trace.finish();
     } catch (KernelFault differs) {
       String how =
@@ -130,7 +130,7 @@ final class Twin {
     try {
       for (int left = LONGEST_SPIN, rounds = 0; left > 0 && rounds < 3; left--) {
         probe.turn = 1;
-        program.run(probe);
+        program.run(probe, 0);
         if (probe.state != State.RUNNING) {
           break;
         }

@@ -39,6 +39,12 @@ final class Workgroup {
   private @Nullable Incident incident;
   private long passed;
 
+  /**
+   * Whether waves reach memory in the order of the instructions that they have run, as they about
+   * do on a card. Some code relies on that. It is a race, so this is needed only if those pass.
+   */
+  private final boolean keepsPace;
+
   Workgroup(
       Packet packet,
       KernelDescriptor kernel,
@@ -47,6 +53,7 @@ final class Workgroup {
       GlobalMemory memory,
       Temporaries temporaries) {
     this.index = index;
+    keepsPace = !rules.has(Check.RACES);
     position = packet.blocks().position(index);
     size = packet.sizeOf(position);
     waves = new Wave[(int) ((size.volume() + kernel.waveSize - 1) / kernel.waveSize)];
@@ -82,17 +89,14 @@ final class Workgroup {
       if (!openBarrier()) {
         return true;
       }
+      leaveBarrier();
       for (int i = 0; i < waves.length; i++) {
         Wave wave = waves[i];
-        if (wave.state == State.AT_BARRIER && wave.arrivals <= passed) {
-          wave.state = State.RUNNING;
-        }
         if (wave.state == State.RUNNING && wave.turn > 0) {
           incident = run(program, i);
           if (incident != null) {
             return true;
           }
-          wave.turn--;
           ran = true;
         }
       }
@@ -101,6 +105,29 @@ final class Workgroup {
       twin = null;
     }
     return false;
+  }
+
+  /** Those that keep pace leave it together, with the turn of the last to arrive. */
+  private void leaveBarrier() {
+    int turn = TURN;
+    for (int i = 0; keepsPace && i < waves.length; i++) {
+      turn = waves[i].state == State.AT_BARRIER ? Math.min(turn, waves[i].turn) : turn;
+    }
+    for (Wave wave : waves) {
+      if (wave.state == State.AT_BARRIER && wave.arrivals <= passed) {
+        wave.state = State.RUNNING;
+        wave.turn = Math.min(wave.turn, turn) - 1;
+      }
+    }
+  }
+
+  /** What the one of the other waves that is furthest behind has left of its turn. */
+  private int paceFor(int number) {
+    int most = 0;
+    for (int i = 0; keepsPace && i < waves.length; i++) {
+      most = i != number && waves[i].state == State.RUNNING ? Math.max(most, waves[i].turn) : most;
+    }
+    return most;
   }
 
   /** Whether its last turn may have been spent waiting for another workgroup. */
@@ -156,13 +183,13 @@ final class Workgroup {
     }
     if (twin == null) {
       try {
-        program.run(waves[number]);
+        program.run(waves[number], paceFor(number));
         return null;
       } catch (Doubt first) {
         twin = new Twin(waves, checks);
       }
     }
-    return twin.run(program, number);
+    return twin.run(program, number, paceFor(number));
   }
 
   private Incident used(Program program, int number, Twin.Use use) {

@@ -1,9 +1,9 @@
 package dev.rocmloader.emulator.internal.driver;
 
 import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Extent;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Extent;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;

@@ -21,6 +21,7 @@ final class DriverAllocations implements Allocations {
   private static final int SIZE = 1;
   private static final int VIEW = 2;
   private static final int READ_ONLY = 3;
+  private static final int FINE_GRAINED = 4;
   private static final int CLOSED = 2;
   private static final int MAPPED = 3;
   private static final int IS_CODE = 4;
@@ -38,7 +39,7 @@ final class DriverAllocations implements Allocations {
 
   @Override
   public @Nullable Window hold(long address) {
-    long[] held = new long[READ_ONLY + 1];
+    long[] held = new long[FINE_GRAINED + 1];
     long block = driver.rocm_simulator_hold(address, tick, exact, held);
     if (block == 0) {
       return null;
@@ -49,6 +50,7 @@ final class DriverAllocations implements Allocations {
         held[START] + skipped,
         LocalProcess.get().view(held[VIEW] + skipped, size),
         held[READ_ONLY] == 0,
+        held[FINE_GRAINED] != 0,
         () -> driver.rocm_simulator_release(block));
   }
 

@@ -3,17 +3,11 @@ package dev.rocmloader.emulator.internal.driver;
 import dev.rocmloader.core.internal.binding.Binder;
 import dev.rocmloader.core.internal.binding.Pointer;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import java.lang.invoke.MethodHandles;
-import java.util.Objects;
 
 /** What the simulated driver does for the emulator. See control.c and bounds.c. */
 public interface DriverApi {
   Binder<DriverApi> BINDER = Binder.of(MethodHandles.lookup(), DriverApi.class);
-
-  static DriverApi of(NativeRuntime runtime) {
-    return BINDER.bind(Objects.requireNonNull(runtime.simulator())).functions();
-  }
 
   int rocm_simulator_start_emulating();
 

@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.driver;
 
+import dev.rocmloader.core.internal.ffi.Symbols;
 import dev.rocmloader.core.internal.runtime.KernelRunner;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
@@ -20,7 +21,12 @@ public final class Emulator implements KernelRunner {
 
   @Override
   public void start(NativeRuntime runtime, String spec) {
-    new KernelQueues(DriverApi.of(runtime), chips(spec)).start();
+    start(Objects.requireNonNull(runtime.simulator()), spec);
+  }
+
+  /** Runs the kernels of this simulated driver. */
+  public static void start(Symbols simulator, String spec) {
+    new KernelQueues(DriverApi.BINDER.bind(simulator).functions(), chips(spec)).start();
   }
 
   private static List<EmulatedChip> chips(String spec) {

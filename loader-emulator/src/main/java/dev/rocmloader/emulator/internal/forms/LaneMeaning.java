@@ -6,6 +6,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.MASK;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.operands.Dpp;
@@ -38,6 +39,7 @@ public final class LaneMeaning implements Meaning {
   private boolean readsPairs;
   private boolean saturates;
   private boolean rounds;
+  private @Nullable Directed directed;
 
   /** Takes the function for the last type in the mnemonic. */
   public LaneMeaning(int arity, Function<Type, LaneFunction> function) {
@@ -91,7 +93,13 @@ public final class LaneMeaning implements Meaning {
     return this;
   }
 
-  /** The result depends on the rounding mode. */
+  /** The result is the given sum, rounded as the mode says. */
+  public LaneMeaning rounds(Directed exact) {
+    directed = exact;
+    return rounds();
+  }
+
+  /** The result depends on the rounding mode, and is known only for rounding to nearest. */
   public LaneMeaning rounds() {
     rounds = true;
     return this;
@@ -130,7 +138,7 @@ public final class LaneMeaning implements Meaning {
       if (selector != null) {
         sources[i].select(Field.named(selector));
       } else if (isHigh(
-          syntax, readAs(type), implied ? RESULT : i, i < ofSources && printed[i] != 0)) {
+          syntax, readAs(type, i), implied ? RESULT : i, i < ofSources && printed[i] != 0)) {
         sources[i].select(Field.HIGH);
       }
     }
@@ -142,7 +150,11 @@ public final class LaneMeaning implements Meaning {
         resultType,
         isHigh(syntax, resultType, RESULT, printedHigh) || result.high());
     if (resultType.isFloat()) {
-      target.scale(syntax.number("mul", 1) / (double) syntax.number("div", 1));
+      double factor = syntax.number("mul", 1) / (double) syntax.number("div", 1);
+      target.scale(factor);
+      if (factor != 1 && syntax.generation() == Generation.RDNA4) {
+        target.treat(Subnormals.FLUSHED); // So it scales in every mode.
+      }
     }
     LaneOperation operation = operation(name, target, sources);
     if (flag != null) {
@@ -190,13 +202,16 @@ public final class LaneMeaning implements Meaning {
   }
 
   private Source source(Operand operand, Type type, int position) {
-    Source source = new Source(operand, readAs(type), position, type);
+    if (readsPairs && position < 2 && (operand.negated() || operand.absolute())) {
+      throw KernelFault.unknown("a sign modifier on a pair");
+    }
+    Source source = new Source(operand, readAs(type, position), position, type);
     source.treat(inputs);
     return source;
   }
 
-  private Type readAs(Type type) {
-    if (readsPairs && type.bits == 16) {
+  private Type readAs(Type type, int position) {
+    if (readsPairs && position < 2) {
       return U32;
     }
     return readsBits && type.isFloat() ? type.raw() : type;
@@ -217,8 +232,7 @@ public final class LaneMeaning implements Meaning {
     Type result = types.result(name);
     // A half is rounded as it is written, in any mode. Wider floats are rounded by Java.
     if (rounds && result != F16) {
-      operation.requireNearest(result);
-      operation.requireNearest(last.isFloat() ? last : result);
+      operation.roundAs(result, directed);
     }
     return operation;
   }

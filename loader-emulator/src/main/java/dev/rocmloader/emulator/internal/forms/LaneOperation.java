@@ -29,8 +29,11 @@ public final class LaneOperation implements Instruction {
   private @Nullable LaneFunction flag;
   private Result flagTarget;
 
-  /** The bits of the MODE register that must say "round to nearest". */
-  private int nearestOnly;
+  /** The bits of the MODE register that say how its result is rounded. */
+  private int rounding;
+
+  private Type rounded = Type.F32;
+  private @Nullable Directed directed;
 
   // Threads may race to set these, which changes only when the operation becomes fast.
   private int uncounted;
@@ -89,9 +92,11 @@ public final class LaneOperation implements Instruction {
     flagTarget = mask;
   }
 
-  /** Refuses to run while floats of this type are not rounded to nearest. */
-  public void requireNearest(Type type) {
-    nearestOnly |= 3 << type.modeShift();
+  /** Obeys this type's rounding mode. Without an exact result, it runs only to nearest. */
+  public void roundAs(Type type, @Nullable Directed exact) {
+    rounding = 3 << type.modeShift();
+    rounded = type;
+    directed = exact;
   }
 
   @Override
@@ -127,6 +132,7 @@ public final class LaneOperation implements Instruction {
   boolean count(int mode, int lanes) {
     if (!(function instanceof Pure pure)
         || (flag != null && !(flag instanceof Pure))
+        || (mode & rounding) != 0
         || target.place() == Place.SCALAR) {
       return false;
     }
@@ -145,14 +151,18 @@ public final class LaneOperation implements Instruction {
 
   /** Computes inactive lanes too, which keeps the loops free of branches and does no harm. */
   private void compute(Wave wave, long[] result, long lanes) {
-    if ((wave.mode & nearestOnly) != 0) {
-      throw KernelFault.unknown("this operation in a rounding mode other than to nearest");
-    }
     int count = Wave.span(lanes);
     long[] a = sources[0].read(wave, count);
     long[] b = sources.length > 1 ? sources[1].read(wave, count) : a;
     long[] c = sources.length > 2 ? sources[2].read(wave, count) : a;
     function.run(wave, a, b, c, result, count);
+    for (int i = 0; (wave.mode & rounding) != 0 && i < count; i++) {
+      if (directed == null) {
+        throw KernelFault.unknown("this operation in a rounding mode other than to nearest");
+      }
+      int mode = (wave.mode & rounding) >> rounded.modeShift();
+      result[i] = directed.round(result[i], rounded, mode, a[i], b[i], c[i]);
+    }
     if (flag != null) {
       flag.run(wave, a, b, c, wave.temporaries.flags, count);
     }

@@ -11,6 +11,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U64;
 import static dev.rocmloader.emulator.internal.operands.Type.real;
 
+import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
@@ -24,6 +25,7 @@ import dev.rocmloader.emulator.internal.operands.Subnormals;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.Arrays;
 
 /**
  * Updates of global memory and LDS in one step. Each is a function of the old value and the data.
@@ -55,6 +57,26 @@ final class Atomics {
     define(t, "ds_cmpst{,_rtn}_b32", U32, 2, expectedFirst);
     define(t, "ds_cmpst{,_rtn}_b64", U64, 2, expectedFirst);
 
+    Int3 swapIfSame = (old, next, expected) -> real(old) == real(expected) ? next : old;
+    Int3 sameFirst = (old, expected, next) -> swapIfSame.apply(old, next, expected);
+    define(
+        t,
+        "{global,flat}_atomic_{fcmpswap,cmpswap_f32} ds_cmpstore{,_rtn}_f32",
+        F32,
+        2,
+        swapIfSame);
+    define(t, "{global,flat}_atomic_fcmpswap_x2 ds_cmpstore{,_rtn}_f64", F64, 2, swapIfSame);
+    define(t, "ds_cmpst{,_rtn}_f32", F32, 2, sameFirst);
+    define(t, "ds_cmpst{,_rtn}_f64", F64, 2, sameFirst);
+    Int3 maskThenOr = (old, mask, bits) -> (old & ~mask) | bits;
+    define(t, "ds_mskor{,_rtn}_b32", U32, 2, maskThenOr);
+    define(t, "ds_mskor{,_rtn}_b64", U64, 2, maskThenOr);
+    define(t, "ds_wrap_rtn_b32", U32, 2, (old, a, b) -> below(old, a) ? old + b : old - a);
+    define(t, "ds_condxchg32_rtn_b64", U64, 1, (old, a, none) -> swapMarkedWords(old, a));
+    t.define(
+        "ds_{wrxchg2,wrxchg2st64,storexchg_2addr,storexchg_2addr_stride64}_rtn_{b32,b64}",
+        Atomics::swapTwo);
+    t.define("ds_{append,consume}", Atomics::count);
     floats(t, "add", "fadd", Double::sum);
     floats(t, "min{,_num}", "fmin", FloatArithmetic::min);
     floats(t, "max{,_num}", "fmax", FloatArithmetic::max);
@@ -93,6 +115,64 @@ final class Atomics {
     return Long.compareUnsigned(a, b) < 0;
   }
 
+  /** A word's top bit says whether the rest of it is stored. */
+  private static long swapMarkedWords(long old, long data) {
+    long chosen = (data >>> 31 & 0x1_0000_0001L) * 0xffff_ffffL;
+    return (old & ~chosen) | (data & chosen & 0x7fff_ffff_7fff_ffffL);
+  }
+
+  private static Instruction swapTwo(Syntax syntax) {
+    int words = Type.in(syntax.name()).get(0).bits / 32;
+    int stride = 4 * words * (syntax.name().matches(".*(st|stride)64.*") ? 64 : 1);
+    Instruction[] swaps = new Instruction[2];
+    for (int i = 0; i < swaps.length; i++) {
+      swaps[i] =
+          InstructionSet.translate(
+              "ds_wrxchg_rtn_b%s v%s, %s, %s offset:%s"
+                  .formatted(
+                      32 * words,
+                      LoadsToLds.DATA + i * words,
+                      syntax.operandText(1),
+                      syntax.operandText(2 + i),
+                      stride * syntax.number("offset" + i, 0)),
+              0,
+              syntax.generation());
+    }
+    Instruction copy =
+        LaneBits.writing(
+            syntax.vector(0),
+            0,
+            32,
+            2 * words,
+            (wave, lane, i) -> wave.vector(LoadsToLds.DATA + i)[lane]);
+    return wave -> {
+      swaps[0].execute(wave);
+      swaps[1].execute(wave);
+      copy.execute(wave);
+    };
+  }
+
+  /** Adds or takes the number of active lanes at M0, and gives each of them the old count. */
+  private static Instruction count(Syntax syntax) {
+    int target = syntax.vector(0);
+    int offset = syntax.number("offset", 0);
+    long sign = syntax.name().equals("ds_append") ? 1 : -1;
+    return wave -> {
+      long exec = wave.exec();
+      long[] address = {(wave.scalars[Wave.M0] & 0xffffL) + offset};
+      long[] olds = wave.temporaries.results[0];
+      wave.lds.update(
+          address,
+          exec == 0 ? 0 : 1,
+          4,
+          (lane, old) -> U32.encode(old + sign * Long.bitCount(exec)),
+          olds,
+          true);
+      Arrays.fill(olds, olds[0]);
+      Result.store(wave.vector(target), olds, 0, exec);
+    };
+  }
+
   private static long addPairs(Type type, long a, long b) {
     long sums = 0;
     for (int shift = 0; shift < 32; shift += 16) {
@@ -120,9 +200,18 @@ final class Atomics {
     Source first = new Source(Operand.of(Kind.VECTOR, data), type, 1);
     Source second = new Source(Operand.of(Kind.VECTOR, more), type, 2);
     first.treat(Subnormals.KEPT);
+    second.treat(Subnormals.KEPT);
+    Generation generation = syntax.generation();
+    boolean needsCoarse =
+        !lds
+            && (type.isFloat() || syntax.name().contains("_pk_"))
+            && (generation == Generation.CDNA1 || generation == Generation.CDNA2);
     return wave -> {
       long exec = wave.exec();
       long[] addresses = addressing.compute(wave);
+      if (needsCoarse) {
+        wave.global.requireCoarse(addresses, exec, type.bits / 8);
+      }
       long[] a = first.read(wave, Wave.span(exec));
       long[] b = second.read(wave, Wave.span(exec));
       long[] olds = wave.temporaries.results[0];

@@ -43,6 +43,7 @@ final class BitOperations {
     t.typed("v_bfe_{u32,i32}", 3, type -> (Int3) (a, at, width) -> field(type, a, at, width & 31));
     t.integer("v_bfm_b32", (width, at) -> ones(U32, width, at));
     t.integer("v_bfrev_b32", a -> Integer.reverse((int) a));
+    t.integer("v_prng_b32", BitOperations::nextRandom);
     t.integer("v_bcnt_u32_b32", (a, b) -> Long.bitCount(a) + b);
     t.integer("v_{ffbl,ctz_i32}_b32", BitOperations::lowestOne);
     t.typed(
@@ -100,6 +101,11 @@ final class BitOperations {
 
   static long ones(Type type, long width, long offset) {
     return ((1L << (width & (type.bits - 1))) - 1) << (offset & (type.bits - 1));
+  }
+
+  /** One step of a shift register with feedback. */
+  static long nextRandom(long bits) {
+    return (bits << 1 ^ (bits >> 31 & 1) * 197) & 0xffff_ffffL;
   }
 
   static long lowestOne(long value) {

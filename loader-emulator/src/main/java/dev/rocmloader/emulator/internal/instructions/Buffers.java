@@ -1,13 +1,8 @@
 package dev.rocmloader.emulator.internal.instructions;
 
-import static dev.rocmloader.emulator.internal.operands.Type.U32;
-
-import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
-import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Meaning;
-import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.regex.Matcher;
@@ -22,28 +17,11 @@ final class Buffers implements Instruction {
   private static final Pattern NAME = Pattern.compile("buffer_(load|store|atomic)_(.*)");
   private static final String ADDRESS = "v" + Wave.FIRST_SPARE;
 
-  // The descriptor's last word.
-  private static final int FORMAT = 0x7f << 12;
-  private static final int DATA_FORMAT = 0xf << 15;
-  private static final int ADDS_LANE_ID = 23;
-  private static final int RANGE_CHECK = 28;
-
-  // The kinds of range check, as RDNA numbers them.
-  private static final int INDEX_AND_STRIDE = 0;
-  private static final int INDEX = 1;
-  private static final int EMPTY = 2;
-  private static final int BYTES = 3;
-
   /** Some bytes of each lane's access, and what to run for the lanes inside and outside. */
   private record Part(int end, Instruction inside, Instruction outside) {}
 
   private final Generation generation;
-  private final int descriptor;
-  private final Scalar scalarOffset;
-  private final int offset;
-  private final int firstOfAddress;
-  private final int indexRegister;
-  private final int offsetRegister;
+  private final BufferAddressing addressing;
   private final Part whole;
 
   /** A load or store of several words is checked word by word. */
@@ -51,14 +29,7 @@ final class Buffers implements Instruction {
 
   private Buffers(Syntax syntax, String action, String what, int data, int first) {
     generation = syntax.generation();
-    Operand lanes = syntax.operand(first);
-    firstOfAddress = lanes.register();
-    boolean indexed = syntax.flag("idxen");
-    indexRegister = indexed ? lanes.register() : -1;
-    offsetRegister = syntax.flag("offen") ? lanes.register() + (indexed ? 1 : 0) : -1;
-    descriptor = syntax.operand(first + 1).register();
-    scalarOffset = new Scalar(syntax.operand(first + 2), U32);
-    offset = syntax.number("offset", 0);
+    addressing = new BufferAddressing(syntax, first);
     // The global instruction refuses those that it does not know.
     String policy = syntax.takeModifiers();
     int size = sizeOf(action, what);
@@ -76,7 +47,7 @@ final class Buffers implements Instruction {
    */
   static @Nullable Meaning find(String name, @Nullable Meaning ofScratch) {
     Matcher match = NAME.matcher(name);
-    if (!match.matches() || name.contains("format")) {
+    if (!match.matches()) {
       return null;
     }
     return syntax -> {
@@ -89,9 +60,7 @@ final class Buffers implements Instruction {
         return general;
       }
       Instruction scratch = ofScratch.translate(syntax.untaken());
-      return wave ->
-          (Wave.has(wave.scalars[general.descriptor + 3], ADDS_LANE_ID) ? scratch : general)
-              .execute(wave);
+      return wave -> (general.addressing.isScratch(wave) ? scratch : general).execute(wave);
     };
   }
 
@@ -100,7 +69,7 @@ final class Buffers implements Instruction {
     int first = syntax.operandCount() - 3;
     syntax.operand(0);
     Buffers load = new Buffers(syntax, "load", what, LoadsToLds.DATA, first);
-    return LoadsToLds.of(load, load.whole.end, load.offset, syntax.generation());
+    return LoadsToLds.of(load, load.whole.end, load.addressing.offset, syntax.generation());
   }
 
   /** The bytes that a load, store or atomic of this name reaches. */
@@ -158,22 +127,23 @@ final class Buffers implements Instruction {
   @Override
   public void execute(Wave wave) {
     long exec = wave.exec();
-    int[] room = locate(wave, exec);
-    long inside = lanesWith(room, whole.end, exec);
-    long partly = words.length == 0 ? 0 : lanesWith(room, Integer.BYTES, exec & ~inside);
+    int[] room = addressing.locate(wave, exec);
+    long inside = BufferAddressing.lanesWith(room, whole.end, exec);
+    long partly =
+        words.length == 0 ? 0 : BufferAddressing.lanesWith(room, Integer.BYTES, exec & ~inside);
     // A load that is stopped halfway is run again, and may have overwritten its own address.
     int[][] before = partly == 0 ? null : copyOfAddress(wave);
     try {
       run(wave, whole.inside, inside);
       run(wave, whole.outside, exec & ~inside & ~partly);
       for (int i = 0; partly != 0 && i < words.length; i++) {
-        long some = lanesWith(room, words[i].end, partly);
+        long some = BufferAddressing.lanesWith(room, words[i].end, partly);
         run(wave, words[i].inside, some);
         run(wave, words[i].outside, partly & ~some);
       }
     } catch (RuntimeException e) {
       for (int i = 0; before != null && i < before.length; i++) {
-        System.arraycopy(before[i], 0, wave.vector(firstOfAddress + i), 0, wave.size);
+        System.arraycopy(before[i], 0, wave.vector(addressing.firstRegister + i), 0, wave.size);
       }
       throw e;
     } finally {
@@ -183,7 +153,8 @@ final class Buffers implements Instruction {
 
   private int[][] copyOfAddress(Wave wave) {
     return new int[][] {
-      wave.vector(firstOfAddress).clone(), wave.vector(firstOfAddress + 1).clone()
+      wave.vector(addressing.firstRegister).clone(),
+      wave.vector(addressing.firstRegister + 1).clone()
     };
   }
 
@@ -192,55 +163,5 @@ final class Buffers implements Instruction {
       wave.setMask(Wave.EXEC, lanes);
       instruction.execute(wave);
     }
-  }
-
-  private static long lanesWith(int[] room, int bytes, long lanes) {
-    long found = 0;
-    for (int lane = 0, count = Wave.span(lanes); lane < count; lane++) {
-      found |= room[lane] >= bytes ? 1L << lane : 0;
-    }
-    return found & lanes;
-  }
-
-  /** Sets each lane's address, and gives how many bytes from there on are in range, up to 16. */
-  private int[] locate(Wave wave, long exec) {
-    long first = wave.pair(descriptor);
-    int flags = wave.scalars[descriptor + 3];
-    long stride = first >>> 48 & 0x3fff;
-    if ((first >>> 62 != 0 && stride != 0) || Wave.has(flags, ADDS_LANE_ID)) {
-      throw KernelFault.unknown("a swizzled buffer");
-    }
-    long skipped = scalarOffset.raw(wave);
-    long base = (first & 0xffff_ffff_ffffL) + skipped;
-    long records = Integer.toUnsignedLong(wave.scalars[descriptor + 2]);
-    if (records != 0 && (flags & (generation.isCdna() ? DATA_FORMAT : FORMAT)) == 0) {
-      throw new KernelFault(
-          "used a buffer whose descriptor has no data format, which a card may take as unbound");
-    }
-    int check =
-        !generation.isCdna()
-            ? flags >> RANGE_CHECK & 3
-            : stride != 0 && indexRegister >= 0 ? INDEX : BYTES;
-    int[] indices = indexRegister < 0 ? null : wave.vector(indexRegister);
-    int[] offsets = offsetRegister < 0 ? null : wave.vector(offsetRegister);
-    int[] low = wave.vector(Wave.FIRST_SPARE);
-    int[] high = wave.vector(Wave.FIRST_SPARE + 1);
-    int[] room = wave.vector(Wave.FIRST_SPARE + 2);
-    for (int lane = 0, count = Wave.span(exec); lane < count; lane++) {
-      long index = indices == null ? 0 : Integer.toUnsignedLong(indices[lane]);
-      long within = offset + (offsets == null ? 0 : Integer.toUnsignedLong(offsets[lane]));
-      long address = base + index * stride + within;
-      low[lane] = (int) address;
-      high[lane] = (int) (address >> 32);
-      long left =
-          switch (check) {
-            case INDEX_AND_STRIDE -> index < records ? stride - within : 0;
-            case INDEX -> index < records ? Long.MAX_VALUE : 0;
-            case EMPTY -> records != 0 ? Long.MAX_VALUE : 0;
-            default -> records - skipped - within;
-          };
-      room[lane] = (int) Math.max(0, Math.min(left, 16));
-    }
-    return room;
   }
 }

@@ -117,7 +117,9 @@ final class CrossLane {
       int distance = (bits >> 5 & (HALF - 1)) * (Wave.has(bits, 10) ? -1 : 1);
       return lane -> (lane & fixed) | ((lane + distance) & ~fixed & (HALF - 1));
     }
-    throw KernelFault.unknown("the swizzle of an FFT");
+    // An FFT's order: the bits of the lane's number are reversed.
+    int kept = bits & (HALF - 1);
+    return lane -> (lane & (kept | HALF)) | Integer.reverse(lane) >>> 27 >> Integer.bitCount(kept);
   }
 
   /** Within a row, or from the neighbouring one. op_sel has DPP's fi and bound_ctrl. */

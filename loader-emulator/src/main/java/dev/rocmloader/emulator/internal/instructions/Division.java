@@ -24,25 +24,27 @@ final class Division {
    * A type's thresholds.
    *
    * @param step the power of two by which an operand is scaled
-   * @param huge a difference of exponents from which the quotient may overflow
+   * @param huge a difference of exponents from which the quotient may leave the normal range
    * @param digits how far above the least normal number a numerator counts as tiny
    */
   private record Limits(Type type, int step, int huge, int digits) {
     static Limits of(Type type) {
-      return type == F64 ? new Limits(type, 128, 768, 53) : new Limits(type, 64, 96, 23);
+      return type == F64 ? new Limits(type, 128, 768, 53) : new Limits(type, 64, 96, 24);
     }
 
     /** The exponent's field, which is 0 for a subnormal. */
     int exponent(double a) {
-      return Math.max(Math.getExponent(a) - Math.getExponent(type.leastNormal) + 1, 0);
+      int least = Math.getExponent(type.leastNormal);
+      return Math.max(Math.min(Math.getExponent(a), 2 - least) - least + 1, 0);
     }
 
-    boolean isSubnormal(double a) {
-      return Math.abs(a) < type.leastNormal;
+    /** Whether the reciprocal may be subnormal. */
+    boolean isHuge(double a) {
+      return Math.abs(a) >= 1 / type.leastNormal;
     }
   }
 
-  /** The powers of two by which the operands are scaled. */
+  /** The powers of two by which the operands are scaled. Cards judge by the exponents' fields. */
   private enum Scaling {
     NONE(0, 0),
     BOTH_UP(1, 1),
@@ -60,14 +62,15 @@ final class Division {
     }
 
     static Scaling of(Limits limits, double denominator, double numerator) {
-      if (limits.exponent(numerator) - limits.exponent(denominator) >= limits.huge) {
+      int difference = limits.exponent(numerator) - limits.exponent(denominator);
+      if (difference >= limits.huge) {
         return DENOMINATOR_UP;
       }
-      if (limits.isSubnormal(denominator)) {
+      if (limits.exponent(denominator) == 0) {
         return BOTH_UP;
       }
-      boolean tinyQuotient = limits.isSubnormal(numerator / denominator);
-      if (limits.isSubnormal(1 / denominator)) {
+      boolean tinyQuotient = difference <= -limits.huge;
+      if (limits.isHuge(denominator)) {
         // AMD's manual scales up in the first case, which would overflow the denominator.
         return tinyQuotient ? DENOMINATOR_DOWN : BOTH_DOWN;
       }
@@ -106,8 +109,7 @@ final class Division {
   private static Int3 changesQuotient(Limits limits) {
     return (either, denominator, numerator) -> {
       Scaling scaling = Scaling.of(limits, real(denominator), real(numerator));
-      boolean zero = real(denominator) == 0 || real(numerator) == 0;
-      return !zero && scaling.numerator != scaling.denominator ? 1 : 0;
+      return scaling.numerator != scaling.denominator ? 1 : 0;
     };
   }
 
@@ -124,7 +126,7 @@ final class Division {
 
   /** Gives a * b + quotient, scaled back. Only a huge or a tiny quotient was scaled. */
   private static double unscaled(Limits limits, double a, double b, double quotient) {
-    double factor = Math.scalb(1.0, Math.abs(quotient) >= 1 ? limits.step : -limits.step);
+    double factor = Math.scalb(1.0, Math.abs(quotient) >= 2 ? limits.step : -limits.step);
     if (limits.type == F32) {
       return FloatArithmetic.sumToOdd(a * b, quotient) * factor;
     }

@@ -9,6 +9,8 @@ import static dev.rocmloader.emulator.internal.operands.Type.I32;
 import static dev.rocmloader.emulator.internal.operands.Type.real;
 import static dev.rocmloader.emulator.internal.operands.Type.value;
 
+import dev.rocmloader.emulator.internal.forms.Directed;
+import dev.rocmloader.emulator.internal.forms.Directed.Sum;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float1;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
@@ -22,17 +24,23 @@ import dev.rocmloader.emulator.internal.operands.Type;
 final class FloatArithmetic {
   private static final String TYPES = "_{f16,f32,f64}";
 
+  static final Directed FUSED = (a, b, c) -> Sum.of(real(a), real(b), real(c));
+  private static final Directed PRODUCT = (a, b, c) -> Sum.of(real(a), real(b));
+
   private FloatArithmetic() {}
 
   static void define(Table t) {
-    t.floating("{v,s}_add" + TYPES, Double::sum).rounds();
-    t.floating("{v,s}_sub" + TYPES, (a, b) -> a - b).rounds();
-    t.floating("v_subrev" + TYPES, (a, b) -> b - a).rounds();
-    t.floating("{v,s}_mul" + TYPES, (a, b) -> a * b).rounds();
-    t.floating("v_mul_{legacy,dx9_zero}_f32", (a, b) -> a == 0 || b == 0 ? 0 : a * b).rounds();
+    t.floating("{v,s}_add" + TYPES, Double::sum).rounds((a, b, c) -> Sum.of(real(a), 1, real(b)));
+    t.floating("{v,s}_sub" + TYPES, (a, b) -> a - b)
+        .rounds((a, b, c) -> Sum.of(real(a), 1, -real(b)));
+    t.floating("v_subrev" + TYPES, (a, b) -> b - a)
+        .rounds((a, b, c) -> Sum.of(real(b), 1, -real(a)));
+    t.floating("{v,s}_mul" + TYPES, (a, b) -> a * b).rounds(PRODUCT);
+    t.floating("v_mul_{legacy,dx9_zero}_f32", (a, b) -> a == 0 || b == 0 ? 0 : a * b)
+        .rounds(PRODUCT);
     t.typed("{v,s}_{fma,fmaak,fmamk}" + TYPES + " v_fma_legacy_f16", 3, FloatArithmetic::fused)
-        .rounds();
-    t.typed("{v,s}_fmac" + TYPES, 3, FloatArithmetic::fused).rounds().accumulates();
+        .rounds(FUSED);
+    t.typed("{v,s}_fmac" + TYPES, 3, FloatArithmetic::fused).rounds(FUSED).accumulates();
     t.typed("v_{mad,madak,madmk}_{f16,f32} v_mad_legacy_f16", 3, FloatArithmetic::unfused)
         .rounds()
         .subnormals(FLUSHED, FLUSHED);
@@ -41,6 +49,17 @@ final class FloatArithmetic {
         .subnormals(FLUSHED, FLUSHED)
         .accumulates();
 
+    t.floating("v_fma_{legacy,dx9_zero}_f32", zeroWins(fused(Type.F32))).rounds(FUSED);
+    t.floating("v_fmac_{legacy,dx9_zero}_f32", zeroWins(fused(Type.F32)))
+        .rounds(FUSED)
+        .accumulates();
+    t.floating("v_mad_legacy_f32", zeroWins(unfused(Type.F32)))
+        .rounds()
+        .subnormals(FLUSHED, FLUSHED);
+    t.floating("v_mac_legacy_f32", zeroWins(unfused(Type.F32)))
+        .rounds()
+        .subnormals(FLUSHED, FLUSHED)
+        .accumulates();
     t.floating("{v,s}_floor" + TYPES, Math::floor);
     t.floating("{v,s}_ceil" + TYPES, Math::ceil);
     t.floating("{v,s}_rndne" + TYPES, Math::rint);
@@ -48,7 +67,7 @@ final class FloatArithmetic {
     t.typed("v_fract" + TYPES, 1, FloatArithmetic::fraction);
 
     Int2 scale = (a, exponent) -> settled(Math.scalb(real(a), (int) exponent), a, a, a);
-    t.integer("v_ldexp_{f32,f64}", scale).source(1, I32).rounds();
+    t.integer("v_ldexp_{f32,f64}", scale).source(1, I32).rounds(FloatArithmetic::scaled);
     t.integer("v_ldexp_f16", scale).source(1, I16).rounds();
     t.floating("v_frexp_mant" + TYPES, a -> Math.scalb(a, -exponent(a)));
     t.integer("v_frexp_exp_{i16_f16,i32_f32,i32_f64}", a -> exponent(real(a)));
@@ -81,7 +100,21 @@ final class FloatArithmetic {
     };
   }
 
-  private static Float3 unfused(Type type) {
+  /** Direct3D 9's rule that zero times anything is zero. */
+  private static Float3 zeroWins(Float3 multiplyAdd) {
+    return (a, b, c) -> a == 0 || b == 0 ? c : multiplyAdd.apply(a, b, c);
+  }
+
+  /** Where a power is beyond a double's range, the number takes the rest of it. */
+  private static Sum scaled(long a, long exponent, long none) {
+    int part = (int) Math.max(-1074, Math.min(exponent, 1023));
+    double size = Math.scalb(Math.abs(real(a)), (int) exponent - part);
+    boolean plain = real(a) == 0 || !Double.isFinite(real(a));
+    size = plain ? size : Math.max(Double.MIN_VALUE, Math.min(size, Double.MAX_VALUE));
+    return Sum.of(Math.copySign(size, real(a)), Math.scalb(1.0, part));
+  }
+
+  static Float3 unfused(Type type) {
     return (a, b, c) -> {
       double product = real(type.decode(type.encode(value(a * b))));
       return (Math.abs(product) < type.leastNormal ? 0 * product : product) + c;

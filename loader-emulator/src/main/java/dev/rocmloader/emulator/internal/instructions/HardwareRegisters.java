@@ -11,6 +11,7 @@ import dev.rocmloader.emulator.internal.memory.FlatMemory;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
+import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -20,9 +21,6 @@ import java.util.regex.Pattern;
 final class HardwareRegisters {
   private static final Pattern FIELD =
       Pattern.compile("hwreg\\((?:HW_REG_)?(?:WAVE_)?(\\w+)(?:, (\\d+), (\\d+))?\\)");
-
-  /** The bits of MODE that the emulator obeys: rounding, subnormals and clamping. */
-  private static final int OBEYED = 0x1ff;
 
   /** The real-time clock runs at 100 MHz, as the simulated driver says. */
   private static final int NANOSECONDS_PER_TICK = 10;
@@ -36,6 +34,12 @@ final class HardwareRegisters {
     t.define("s_setreg{,_imm32}_b32", syntax -> set(bits(syntax, 0), syntax.operand(1)));
     t.define("s_round_mode", syntax -> set(new Bits("MODE", 0, 0xf), syntax.operand(0)));
     t.define("s_denorm_mode", syntax -> set(new Bits("MODE", 4, 0xf), syntax.operand(0)));
+    t.define(
+        "s_get_waveid_in_workgroup",
+        syntax -> {
+          Scalar target = new Scalar(syntax.operand(0), U32);
+          return wave -> target.write(wave, wave.index);
+        });
     t.define("s_memtime", syntax -> clock(syntax, U64, 1));
     t.define("s_memrealtime", syntax -> clock(syntax, U64, NANOSECONDS_PER_TICK));
     t.define(
@@ -50,7 +54,11 @@ final class HardwareRegisters {
 
   private static Instruction clock(Syntax syntax, Type type, int nanoseconds) {
     Scalar target = new Scalar(syntax.operand(0), type);
-    return wave -> target.write(wave, wave.global.nanoTime() / nanoseconds);
+    return wave -> target.write(wave, now(wave) / nanoseconds);
+  }
+
+  private static long now(Wave wave) {
+    return wave.global.once(System::nanoTime);
   }
 
   private static Bits bits(Syntax syntax, int index) {
@@ -71,8 +79,8 @@ final class HardwareRegisters {
           case "MODE" -> wave -> wave.mode;
           case "SH_MEM_BASES" ->
               wave -> FlatMemory.LDS_APERTURE >> 32 | FlatMemory.SCRATCH_APERTURE >> 48;
-          case "SHADER_CYCLES", "SHADER_CYCLES_LO" -> wave -> wave.global.nanoTime();
-          case "SHADER_CYCLES_HI" -> wave -> wave.global.nanoTime() >> 32;
+          case "SHADER_CYCLES", "SHADER_CYCLES_LO" -> wave -> now(wave);
+          case "SHADER_CYCLES_HI" -> wave -> now(wave) >> 32;
           // Every wave is on the first SIMD of the first compute unit.
           case "HW_ID", "HW_ID1", "HW_ID2", "XCC_ID" -> wave -> 0;
           default -> throw KernelFault.unknown("the hardware register " + bits.register);
@@ -81,8 +89,8 @@ final class HardwareRegisters {
   }
 
   private static Instruction set(Bits bits, Operand operand) {
-    if (bits.register.startsWith("FLAT_SCR_")) {
-      return wave -> {}; // Each wave's scratch memory is its own, wherever this points.
+    if (bits.register.matches("FLAT_SCR_..|SCRATCH_BASE_..|SCHED_MODE")) {
+      return wave -> {}; // Each wave's scratch memory is its own, and it has no timing to tune.
     }
     if (!bits.register.equals("MODE")) {
       throw KernelFault.unknown("the hardware register " + bits.register);
@@ -90,7 +98,7 @@ final class HardwareRegisters {
     Scalar source = new Scalar(operand, U32);
     return wave -> {
       int changed = (wave.mode ^ (int) source.raw(wave) << bits.offset) & bits.mask << bits.offset;
-      if ((changed & ~OBEYED) != 0) {
+      if ((changed & ~Mode.KNOWN) != 0) {
         throw KernelFault.unknown("the bits 0x" + Integer.toHexString(changed) + " of MODE");
       }
       wave.mode ^= changed;

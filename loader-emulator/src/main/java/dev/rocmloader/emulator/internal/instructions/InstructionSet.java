@@ -7,6 +7,8 @@ import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.wave.Instruction;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the disassembler's text into something that runs. */
@@ -30,6 +32,10 @@ public final class InstructionSet {
     CrossLane.define(TABLE);
     LoadsAndStores.define(TABLE);
     Atomics.define(TABLE);
+    ScalarMemory.define(TABLE);
+    TransposedLoads.define(TABLE);
+    GridBarriers.define(TABLE);
+    CubeMaps.define(TABLE);
   }
 
   private InstructionSet() {}
@@ -57,9 +63,17 @@ public final class InstructionSet {
   /** Some families are too large to list, or give a listed name a second meaning. */
   private static @Nullable Meaning find(String name) {
     Meaning listed = TABLE.find(name);
-    Meaning access =
-        name.startsWith("buffer_") ? Buffers.find(name, listed) : LoadsToLds.find(name, listed);
-    return access != null ? access : listed != null ? listed : MatrixProducts.find(name);
+    return Stream.of(
+            FormattedBuffers.find(name),
+            Buffers.find(name, listed),
+            LoadsToLds.find(name, listed),
+            listed,
+            MatrixProducts.find(name),
+            ScaledConversions.find(name),
+            ScalarMemory.find(name))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /** A half of a dual instruction is an ordinary one, though a select does not print its mask. */

@@ -4,9 +4,11 @@ import static dev.rocmloader.emulator.internal.operands.Type.MASK;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U8;
 
+import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Type;
+import dev.rocmloader.emulator.internal.wave.Instruction;
 import java.util.function.Function;
 
 /**
@@ -47,7 +49,7 @@ final class IntegerArithmetic {
   }
 
   private static void products(Table t) {
-    t.integer("v_mul_lo_{u16,u32} v_mul_{u32_u24,i32_i24}", (a, b) -> a * b);
+    t.integer("v_mul_lo_{u16,u32,i32} v_mul_{u32_u24,i32_i24}", (a, b) -> a * b);
     t.integer("v_mul_hi_{u32,i32,u32_u24,i32_i24}", (a, b) -> (a * b) >> 32);
     Int3 multiplyAdd = (a, b, c) -> a * b + c;
     t.integer("v_mad{,_legacy}_{u16,i16} v_mad_{u32_u24,i32_i24,u32_u16,i32_i16}", multiplyAdd)
@@ -74,6 +76,7 @@ final class IntegerArithmetic {
     overWords(t, "v_sad_{u8,u16,u32}", type -> (a, b, c) -> differences(type, a, b, false) + c);
     overWords(t, "v_sad_hi_u8", type -> (a, b, c) -> (differences(type, a, b, false) << 16) + c);
     overWords(t, "v_msad_u8", type -> (a, b, c) -> differences(type, a, b, true) + c);
+    t.define("v_{,m}qsad_pk_u16_u8 v_mqsad_u32_u8", IntegerArithmetic::fourDifferences);
     overWords(t, "v_lerp_u8", type -> IntegerArithmetic::averageBytes);
   }
 
@@ -89,6 +92,32 @@ final class IntegerArithmetic {
       sum += skipsZeros && reference == 0 ? 0 : Math.abs(part.decode(a >> shift) - reference);
     }
     return sum;
+  }
+
+  /** The differences from four windows of the first source, each a byte after the last. */
+  private static Instruction fourDifferences(Syntax syntax) {
+    Type sum = Type.in(syntax.name()).get(0);
+    boolean masked = syntax.name().startsWith("v_m");
+    boolean clamps = syntax.flag("clamp");
+    int target = syntax.vector(0);
+    LaneBits windows = new LaneBits(syntax.operand(1), Type.U64);
+    LaneBits reference = new LaneBits(syntax.operand(2), U32);
+    LaneBits addends = new LaneBits(syntax.operand(3), Type.U64);
+    return LaneBits.writing(
+        target,
+        0,
+        sum.bits,
+        4,
+        (wave, lane, i) -> {
+          long total =
+              addends.get(wave, lane, i * sum.bits, sum.bits)
+                  + differences(
+                      U8,
+                      windows.get(wave, lane, 8 * i, 32),
+                      reference.get(wave, lane, 0, 32),
+                      masked);
+          return clamps ? sum.saturate(total) : total;
+        });
   }
 
   private static long averageBytes(long a, long b, long roundsUp) {

@@ -1,10 +1,8 @@
 package dev.rocmloader.emulator.internal.instructions;
 
 import static dev.rocmloader.emulator.internal.operands.Type.I16;
-import static dev.rocmloader.emulator.internal.operands.Type.I32;
 import static dev.rocmloader.emulator.internal.operands.Type.I8;
 import static dev.rocmloader.emulator.internal.operands.Type.U16;
-import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U64;
 import static dev.rocmloader.emulator.internal.operands.Type.U8;
 
@@ -12,11 +10,13 @@ import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Table;
+import dev.rocmloader.emulator.internal.memory.AddressSpace;
 import dev.rocmloader.emulator.internal.memory.Operation;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.Arrays;
 import java.util.List;
 
 /** Reads and writes of every kind of memory. */
@@ -30,9 +30,11 @@ final class LoadsAndStores {
     words(t, 2, "{dwordx2,b64}");
     words(t, 3, "{dwordx3,b96}");
     words(t, 4, "{dwordx4,b128}");
-    t.define("s_load_{dwordx8,b256}", syntax -> scalarLoad(syntax, 8, U32));
-    t.define("s_load_{dwordx16,b512}", syntax -> scalarLoad(syntax, 16, U32));
 
+    t.define("{global,scratch}_{load,store}_block", LoadsAndStores::block);
+    t.define(
+        "ds_{read,load,write,store}_addtid_b32 global_{load,store}_{addtid_b32,dword_addtid}",
+        LoadsAndStores::byLane);
     partLoads(t, U8, "ubyte", "u8");
     partLoads(t, I8, "sbyte", "i8");
     partLoads(t, U16, "{ushort,short}", "{u16,b16}");
@@ -57,14 +59,12 @@ final class LoadsAndStores {
   }
 
   private static void words(Table t, int count, String size) {
-    t.define("s_load_" + size, syntax -> scalarLoad(syntax, count, U32));
     t.define(loads(size), syntax -> load(syntax, count));
     t.define(stores(size), syntax -> store(syntax, count));
   }
 
   /** The d16 forms fill half a register. gfx11 puts that word before the type. */
   private static void partLoads(Table t, Type type, String older, String newer) {
-    t.define("s_load_" + newer, syntax -> scalarLoad(syntax, 1, type));
     for (String name : List.of(older, newer)) {
       t.define(loads(name), syntax -> partLoad(syntax, type, 0, -1));
       t.define(
@@ -126,7 +126,7 @@ final class LoadsAndStores {
   }
 
   /** How many bits copy the sign of a loaded value. */
-  private static int extension(Type type) {
+  static int extension(Type type) {
     return type == I8 || type == I16 ? Integer.SIZE - type.bits : 0;
   }
 
@@ -171,6 +171,49 @@ final class LoadsAndStores {
     return Addressing.take(syntax, 1 - dataOf(syntax), 2);
   }
 
+  /** Up to 32 registers, of which M0 has a bit for each. They keep their places in memory. */
+  private static Instruction block(Syntax syntax) {
+    boolean loads = syntax.name().contains("_load_");
+    int first = syntax.vector(loads ? 0 : 1);
+    Addressing.takeCachePolicy(syntax);
+    Addressing at = Addressing.take(syntax, loads ? 1 : 0, 2);
+    return wave -> {
+      long[] starts = at.compute(wave).clone();
+      for (int left = wave.scalars[Wave.M0]; left != 0; left &= left - 1) {
+        int word = Integer.numberOfTrailingZeros(left);
+        long[] addresses = Arrays.stream(starts).map(start -> start + 4L * word).toArray();
+        if (loads) {
+          at.space(wave).load(addresses, wave.exec(), 4, registers(wave, first + word, 1));
+        } else {
+          at.space(wave).store(addresses, wave.exec(), 4, registers(wave, first + word, 1));
+        }
+      }
+    };
+  }
+
+  /** Each lane has the word after its neighbour's, from a scalar base or from M0. */
+  private static Instruction byLane(Syntax syntax) {
+    boolean lds = syntax.name().startsWith("ds_");
+    boolean loads = syntax.name().matches(".*_(read|load)_.*");
+    int register = syntax.vector(0);
+    Scalar base =
+        lds
+            ? new Scalar(Operand.of(Kind.SCALAR, Wave.M0), U16)
+            : new Scalar(syntax.operand(1), U64);
+    int offset = syntax.number("offset", 0);
+    Addressing.takeCachePolicy(syntax);
+    return wave -> {
+      long[] addresses = wave.temporaries.addresses;
+      Arrays.setAll(addresses, lane -> base.value(wave) + offset + 4L * lane);
+      AddressSpace space = lds ? wave.lds : wave.global;
+      if (loads) {
+        space.load(addresses, wave.exec(), 4, registers(wave, register, 1));
+      } else {
+        space.store(addresses, wave.exec(), 4, registers(wave, register, 1));
+      }
+    };
+  }
+
   /** Two places in LDS, whose offsets count elements, or 64 of them. */
   private static Instruction twice(Syntax syntax, Operation access) {
     int count = Type.in(syntax.name()).get(0).bits / 32;
@@ -193,24 +236,6 @@ final class LoadsAndStores {
       long[] addresses = to.compute(wave);
       wave.lds.store(addresses, firstOffset, wave.exec(), size, registers(wave, first, count));
       wave.lds.store(addresses, secondOffset, wave.exec(), size, registers(wave, second, count));
-    };
-  }
-
-  private static Instruction scalarLoad(Syntax syntax, int count, Type type) {
-    int target = syntax.operand(0).register();
-    Scalar base = new Scalar(syntax.operand(1), U64);
-    Operand second = syntax.operand(2);
-    Scalar offset = new Scalar(second, second.kind() == Kind.SCALAR ? U32 : I32);
-    long constant = syntax.number("offset", 0);
-    int sign = second.negated() ? -1 : 1;
-    int size = type.bits / 8;
-    int extension = extension(type);
-    Addressing.takeCachePolicy(syntax);
-    return wave -> {
-      // Hardware ignores the bits that would misalign the address.
-      long address = (base.raw(wave) + sign * offset.value(wave) + constant) & -size;
-      wave.global.loadScalars(address, count * size, wave.scalars, target);
-      wave.scalars[target] = wave.scalars[target] << extension >> extension;
     };
   }
 }

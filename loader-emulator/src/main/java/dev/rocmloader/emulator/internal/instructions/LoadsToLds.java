@@ -16,12 +16,12 @@ final class LoadsToLds {
 
   private static final int ADDRESS = Wave.FIRST_SPARE + 3;
   private static final Pattern NAME =
-      Pattern.compile("global_load_(?:lds_)?([us]byte|[us]short|dword(?:x[34])?)");
+      Pattern.compile("(?:global|scratch)_load_(?:lds_)?([us]byte|[us]short|dword(?:x[34])?)");
 
   private LoadsToLds() {}
 
   /**
-   * The meaning of a name, or null if it is no global load that can go to LDS.
+   * The meaning of a name, or null if it is no load that can go to LDS.
    *
    * @param plain what it means without the modifier {@code lds}, which later chips have in the name
    */
@@ -42,7 +42,8 @@ final class LoadsToLds {
     syntax.operand(0);
     int offset = syntax.number("offset", 0);
     String operands = syntax.operandText(first) + ", " + syntax.operandText(first + 1);
-    String load = "global_load_" + what + " v" + DATA + ", " + operands + " offset:" + offset;
+    String load =
+        syntax.name().replace("_lds_", "_") + " v" + DATA + ", " + operands + " offset:" + offset;
     return of(
         InstructionSet.translate(load + syntax.takeModifiers(), 0, syntax.generation()),
         Buffers.sizeOf("load", what),

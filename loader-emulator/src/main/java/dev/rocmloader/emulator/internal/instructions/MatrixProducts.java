@@ -1,73 +1,82 @@
 package dev.rocmloader.emulator.internal.instructions;
 
 import static dev.rocmloader.emulator.internal.operands.Nans.settled;
-import static dev.rocmloader.emulator.internal.operands.Type.F32;
 import static dev.rocmloader.emulator.internal.operands.Type.F64;
 import static dev.rocmloader.emulator.internal.operands.Type.I32;
 import static dev.rocmloader.emulator.internal.operands.Type.real;
 
+import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Meaning;
+import dev.rocmloader.emulator.internal.instructions.MatrixFactor.Order;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.SmallFloat;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
+import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
-import java.util.function.LongToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * D = A x B + C, by MFMA on CDNA and WMMA on RDNA. Floats and doubles are summed by fused
- * multiply-adds in order. Hardware rounds the sums of narrower floats in ways of its own, and this
- * rounds them once.
- */
+/** D = A x B + C, by MFMA on CDNA and WMMA on RDNA, and their sparse and scaled forms. */
 final class MatrixProducts implements Instruction {
   private static final Pattern NAME =
       Pattern.compile(
-          "v_(?:mfma|wmma)_(?<result>f16|bf16|f32|f64|i32)_(?<side>\\d+)x\\d+x(?<depth>\\d+)_?"
-              + "(?:(?<blocks>\\d+)b_)?(?<a>x?f32|f64|b?f16|iu?8|iu4|fp8|bf8)"
+          "v_(?:mfma|wmma|(?<sparse>smfmac|swmmac)|(?<scaled>mfma_scale))"
+              + "_(?<result>f16|bf16|f32|f64|i32)_(?<side>\\d+)x\\d+x(?<depth>\\d+)_?"
+              + "(?:(?<blocks>\\d+)b_)?(?<a>x?f32|f64|b?f16|iu?8|iu4|fp8|bf8|f8f6f4)"
               + "(?:_(?<b>fp8|bf8))?(?<doubled>_1k)?");
+
+  /** How many elements of a line share a scale. */
+  private static final int SCALED_TOGETHER = 32;
 
   /** A kernel has thousands of these instructions, of one or two shapes. */
   private static final Map<String, MatrixLayout> LAYOUTS = new ConcurrentHashMap<>();
 
-  /**
-   * One of the factors.
-   *
-   * @param negated bit 0 for the even items, and bit 1 for the odd ones
-   * @param lanes which lane each one takes its items from
-   */
-  private record Factor(
-      int register, int bits, LongToDoubleFunction decoder, int negated, IntUnaryOperator lanes) {}
+  /** Which byte of an operand has a lane's exponent. */
+  private record Scale(LaneBits operand, int shift) {}
+
+  /** All that depends on the size of the wave. */
+  private record Shape(MatrixLayout layout, MatrixFactor right) {}
 
   private final Type type;
   private final int result;
-  private final Factor left;
-  private final Factor right;
+  private final MatrixFactor left;
+  private final Shape narrow;
+  private final Shape wide;
   private final Operand addend;
   private final @Nullable Scalar constant;
   private final boolean negatesAddend;
   private final boolean absoluteAddend;
   private final boolean saturates;
-  private final boolean fused;
-  private final MatrixLayout narrow;
-  private final MatrixLayout wide;
+  private final Summation summation;
+  private final int productsInAStep;
+  private final List<Scale> scales = new ArrayList<>();
+
+  /**
+   * For a sparse A: the register that says where its elements are, and which of its sets counts.
+   */
+  private final int indices;
+
+  private final int indexSet;
 
   /** For 16-bit results: how many share a register, and which half they take if it is one. */
   private final int perRegister;
 
   private final int half;
 
-  /** The meaning of a name, or null if it is not that of a dense product. */
+  /** The meaning of a name, or null if it is not that of a product. */
   static @Nullable Meaning find(String name) {
     Matcher match = NAME.matcher(name);
     return match.matches() ? syntax -> new MatrixProducts(syntax, match) : null;
@@ -75,36 +84,112 @@ final class MatrixProducts implements Instruction {
 
   private MatrixProducts(Syntax syntax, Matcher name) {
     Generation generation = syntax.generation();
-    String a = name.group("a");
-    String b = name.group("b") == null ? a : name.group("b");
+    boolean sparse = name.group("sparse") != null;
+    // In these, the modifiers that otherwise move lanes name the formats.
+    boolean mixed = name.group("a").equals("f8f6f4");
+    String a = mixed ? format(syntax.number("cbsz", 0)) : name.group("a");
+    String b =
+        mixed ? format(syntax.number("blgp", 0)) : Objects.requireNonNullElse(name.group("b"), a);
     type = Type.valueOf(name.group("result").toUpperCase(Locale.ROOT));
     result = syntax.vector(0);
-    addend = syntax.operand(3);
+    addend = syntax.operand(sparse ? 0 : 3);
     constant = addend.isVector() ? null : new Scalar(addend, type);
-    fused = a.equals("f32") || a.equals("f64");
     saturates = type == I32 && syntax.flag("clamp");
+    int selected = syntax.bits("op_sel", 0);
+    int selectedHigh = syntax.bits("op_sel_hi", 0);
     perRegister = type.bits == 16 && generation == Generation.RDNA4 ? 2 : 1;
-    half = type.bits == 16 && perRegister == 1 ? syntax.bits("op_sel", 0) >> 2 & 1 : 0;
-    wide = layout(name, generation, 64);
-    narrow = generation.isCdna() ? wide : layout(name, generation, 32);
-
-    // For integers, the first of these says which factors are signed.
+    half = type.bits == 16 && perRegister == 1 ? selected >> 2 & 1 : 0;
+    for (int i = 0; name.group("scaled") != null && i < 2; i++) {
+      int part = (selected >> i & 1) | (selectedHigh >> i & 1) << 1;
+      scales.add(new Scale(new LaneBits(syntax.operand(4 + i), Type.U32), 8 * part));
+    }
+    // For integers, these say only which factors are signed. rocBLAS sets the addend's bit too.
     int low = syntax.bits(generation.isCdna() ? "neg" : "neg_lo", 0);
     int high = generation.isCdna() ? low & 3 : syntax.bits("neg_hi", 0);
-    negatesAddend = Wave.has(low, 2);
-    absoluteAddend = Wave.has(high, 2);
-    int shared = wide.side() << syntax.number("cbsz", 0);
-    int chosen = wide.side() * syntax.number("abid", 0);
+    negatesAddend = type != I32 && Wave.has(low, 2);
+    absoluteAddend = type != I32 && Wave.has(high, 2);
+
+    MatrixLayout layout = layout(name, generation, 64);
+    int side = layout.side();
+    int shared = side << syntax.number("cbsz", 0);
+    int block = syntax.number("abid", 0);
+    indices = sparse ? syntax.vector(3) : -1;
+    indexSet = shared == side ? block + syntax.number("index_key", 0) : 0;
     IntUnaryOperator broadcast =
-        shared == wide.side()
+        shared == side
             ? lane -> lane
-            : lane -> ((lane & -shared) + chosen % shared + lane % wide.side()) % Wave.MOST_LANES;
-    left = factor(syntax, 1, a, (low & 1) | (high & 1) << 1, broadcast);
-    right = factor(syntax, 2, b, (low >> 1 & 1) | (high & 2), pattern(syntax.number("blgp", 0)));
+            : lane -> ((lane & -shared) + side * block % shared + lane % side) % Wave.MOST_LANES;
+    left = factor(syntax, 1, a, (low & 1) | (high & 1) << 1, broadcast, order(a, layout, false));
+    MatrixFactor right =
+        factor(
+            syntax,
+            2,
+            b,
+            (low >> 1 & 1) | (high & 2),
+            pattern(syntax.number("blgp", 0)),
+            order(b, layout, sparse));
+    // Here A fills only half a wave of 64, and B all of it.
+    boolean uneven = sparse && a.equals("iu4") && layout.depth() == 32;
+    wide =
+        new Shape(
+            layout,
+            uneven
+                ? new MatrixFactor(
+                    right.register(), right.coding(), 0, right.lanes(), Order.UPPER_LANES_BETWEEN)
+                : right);
+    narrow = generation.isCdna() ? wide : new Shape(layout(name, generation, 32), right);
+    summation = sparse ? Summation.EXACT : summation(a, generation);
+    productsInAStep = Math.min(layout.depth(), productsInAStep(name));
+  }
+
+  private static String format(int number) {
+    if (number >= TinyFloat.NAMES.size()) {
+      throw KernelFault.unknown("the matrix format " + number);
+    }
+    return TinyFloat.NAMES.get(number);
   }
 
   private static int bitsOf(String type) {
-    return Integer.parseInt(type.replaceAll("\\D", ""));
+    return type.equals("f8f6f4") ? 8 : Integer.parseInt(type.replaceAll("\\D", ""));
+  }
+
+  /** gfx950 splits an operand of eight registers. */
+  private static Order order(String type, MatrixLayout layout, boolean sparse) {
+    boolean eight = layout.inputs() * bitsOf(type) == 8 * Integer.SIZE;
+    return eight && layout.blocks() == 1 && (sparse || bitsOf(type) == 8)
+        ? Order.HALVES
+        : Order.RUNS;
+  }
+
+  private static Summation summation(String factor, Generation generation) {
+    if (factor.equals("f32") || factor.equals("f64")) {
+      return Summation.FUSED;
+    }
+    boolean tiny = TinyFloat.NAMES.contains(factor);
+    return factor.startsWith("i")
+        ? Summation.EXACT
+        : switch (generation) {
+          case CDNA1 -> Summation.CDNA1;
+          case CDNA2 -> Summation.CDNA2;
+          case CDNA3 -> tiny ? Summation.CDNA3_TINY : Summation.CDNA3;
+          case RDNA3 -> Summation.RDNA3;
+          case RDNA4 -> Summation.RDNA4;
+          default -> Summation.EXACT;
+        };
+  }
+
+  private int productsInAStep(Matcher name) {
+    return switch (summation) {
+      case EXACT, FUSED -> Integer.MAX_VALUE;
+      case CDNA1, CDNA2 -> isOldBfloat(name) ? 2 : 4;
+      case CDNA3, CDNA3_TINY -> 128 / left.coding().bits();
+      case RDNA3 -> 2;
+      case RDNA4 -> 64 / left.coding().bits();
+    };
+  }
+
+  private static boolean isOldBfloat(Matcher name) {
+    return name.group("a").equals("bf16") && name.group("doubled") == null;
   }
 
   private static MatrixLayout layout(Matcher name, Generation generation, int lanes) {
@@ -118,10 +203,9 @@ final class MatrixProducts implements Instruction {
             return MatrixLayout.wmma(generation, lanes, depth, bitsOf(type));
           }
           int blocks = name.group("blocks") == null ? 1 : Integer.parseInt(name.group("blocks"));
-          if (generation == Generation.CDNA2) {
-            // Its names do not count the blocks, which fill the wave.
-            int items = type.equals("bf16") && name.group("doubled") == null ? 2 : 4;
-            blocks = lanes * (bitsOf(type) >= 32 ? 1 : items) / (side * depth);
+          if (generation == Generation.CDNA1 || generation == Generation.CDNA2) {
+            // Their names do not count the blocks, which fill the wave.
+            blocks = lanes * (bitsOf(type) >= 32 ? 1 : isOldBfloat(name) ? 2 : 4) / (side * depth);
           }
           return MatrixLayout.mfma(side, depth, blocks, type.equals("f64"));
         });
@@ -138,43 +222,28 @@ final class MatrixProducts implements Instruction {
     };
   }
 
-  private static Factor factor(
-      Syntax syntax, int index, String type, int negated, IntUnaryOperator lanes) {
-    int bits = bitsOf(type);
-    int unused = Long.SIZE - bits;
+  private static MatrixFactor factor(
+      Syntax syntax, int index, String type, int negated, IntUnaryOperator lanes, Order order) {
     boolean integer = type.startsWith("i");
-    LongToDoubleFunction decoder =
-        switch (type) {
-          case "f64" -> Double::longBitsToDouble;
-          case "f32" -> raw -> Float.intBitsToFloat((int) raw);
-          case "xf32" -> raw -> Float.intBitsToFloat((int) raw & -(1 << 13));
-          case "f16" -> small(SmallFloat.HALF, Type.F16, syntax.generation());
-          case "bf16" -> small(SmallFloat.BFLOAT, Type.BF16, syntax.generation());
-          case "fp8", "bf8" -> Float8.named(type, syntax.generation())::value;
-          default ->
-              type.equals("i8") || (negated & 1) != 0
-                  ? raw -> (double) (raw << unused >> unused)
-                  : raw -> (double) (raw << unused >>> unused);
-        };
-    return new Factor(syntax.vector(index), bits, decoder, integer ? 0 : negated, lanes);
-  }
-
-  /** gfx90a flushes these factors' subnormals, whatever the mode. */
-  private static LongToDoubleFunction small(SmallFloat format, Type type, Generation generation) {
-    if (generation != Generation.CDNA2) {
-      return format::value;
-    }
-    return raw -> {
-      double value = format.value(raw);
-      return Math.abs(value) < type.leastNormal ? 0 * value : value;
-    };
+    String name = integer && (negated & 1) != 0 ? type.replace("u", "") : type;
+    return new MatrixFactor(
+        syntax.vector(index),
+        Coding.ofFactor(name, syntax.generation()),
+        integer ? 0 : negated,
+        lanes,
+        order);
   }
 
   @Override
   public void execute(Wave wave) {
-    MatrixLayout layout = wave.size == Wave.MOST_LANES ? wide : narrow;
-    double[] a = read(wave, left, layout);
-    double[] b = read(wave, right, layout);
+    Shape shape = wave.size == Wave.MOST_LANES ? wide : narrow;
+    MatrixLayout layout = shape.layout;
+    Summation.Line a =
+        indices < 0 ? left.read(wave, layout) : left.readSparse(wave, layout, indices, indexSet);
+    Summation.Line b = shape.right.read(wave, layout);
+    for (int i = 0; i < scales.size(); i++) {
+      scale(wave, (i == 0 ? a : b).values(), scales.get(i), layout);
+    }
     int[][] rows = layout.rows();
     int side = layout.side();
     int depth = layout.depth();
@@ -186,7 +255,7 @@ final class MatrixProducts implements Instruction {
         int row = rows[item][lane];
         int column = (row & -side) | (lane & (side - 1));
         int at = item * wave.size + lane;
-        sums[at] = sum(a, row * depth, b, column * depth, depth, sums[at]);
+        sums[at] = sum(a, row * depth, b, column * depth, depth, sums[at], wave.mode);
       }
     }
     for (int item = 0; item < rows.length; item++) {
@@ -194,26 +263,15 @@ final class MatrixProducts implements Instruction {
     }
   }
 
-  /** Gives the rows of A, or the columns of B, one after another. */
-  private static double[] read(Wave wave, Factor factor, MatrixLayout layout) {
-    int lines = layout.side() * layout.blocks();
-    int depth = layout.depth();
-    int items = layout.inputs();
-    double[] values = new double[lines * depth];
-    for (int item = 0; item < items; item++) {
-      int register = factor.register + item * factor.bits / Integer.SIZE;
-      int shift = item * factor.bits % Integer.SIZE;
-      int[] low = wave.vector(register);
-      int[] high = factor.bits == Long.SIZE ? wave.vector(register + 1) : low;
-      double sign = Wave.has(factor.negated, item % 2) ? -1 : 1;
-      for (int lane = 0; lane < values.length / items; lane++) {
-        int from = factor.lanes.applyAsInt(lane);
-        long raw = ((long) high[from] << 32 | Integer.toUnsignedLong(low[from])) >>> shift;
-        values[lane % lines * depth + lane / lines * items + item] =
-            sign * factor.decoder.applyAsDouble(raw);
+  /** Each group of lanes has the scales for one part of the lines. */
+  private static void scale(Wave wave, double[] values, Scale scale, MatrixLayout layout) {
+    for (int lane = 0; lane < wave.size; lane++) {
+      double factor = ScaledConversions.power(scale.operand.get(wave, lane, scale.shift, 8));
+      int first = lane % layout.side() * layout.depth() + lane / layout.side() * SCALED_TOGETHER;
+      for (int at = first; at < first + SCALED_TOGETHER; at++) {
+        values[at] *= factor;
       }
     }
-    return values;
   }
 
   private int registerOf(int item) {
@@ -239,22 +297,15 @@ final class MatrixProducts implements Instruction {
   }
 
   /** Takes the addend as a value, and gives the result's bits. */
-  private long sum(double[] a, int row, double[] b, int column, int depth, long start) {
+  private long sum(
+      Summation.Line a, int row, Summation.Line b, int column, int depth, long start, int mode) {
     double sum = type == I32 ? (double) start : real(start);
     sum = absoluteAddend ? Math.abs(sum) : sum;
     sum = negatesAddend ? -sum : sum;
-    if (!fused) {
-      // The products are exact in a double, and so is a sum of integers.
-      for (int k = 0; k < depth; k++) {
-        sum += a[row + k] * b[column + k];
-      }
-    } else if (type == F32) {
-      for (int k = 0; k < depth; k++) {
-        sum = Math.fma((float) a[row + k], (float) b[column + k], (float) sum);
-      }
-    } else {
-      for (int k = 0; k < depth; k++) {
-        sum = Math.fma(a[row + k], b[column + k], sum);
+    for (int k = 0; k < depth; k += productsInAStep) {
+      sum = summation.add(a, row + k, b, column + k, productsInAStep, sum, type);
+      if (type == Type.F16 && Math.abs(sum) > 65_504) {
+        sum = SmallFloat.HALF.value(SmallFloat.half(sum, mode & Mode.SATURATES));
       }
     }
     return type != I32 ? type.encode(settled(sum)) : saturates ? (int) sum : (long) sum;

@@ -50,6 +50,24 @@ final class Moves {
     t.define("v_movrelsd_b32", syntax -> indexed(move.translate(syntax), SOURCE | RESULT));
     t.define("s_movrels_{b32,b64}", syntax -> indexedScalar(syntax, 0, 1));
     t.define("s_movreld_{b32,b64}", syntax -> indexedScalar(syntax, 1, 0));
+    t.define("{v,s}_movrelsd_2_b32 v_swaprel_b32", Moves::twiceIndexed);
+    t.define(
+        "s_set_gpr_idx_idx",
+        syntax -> {
+          Scalar index = new Scalar(syntax.operand(0), U32);
+          return wave ->
+              wave.scalars[Wave.M0] =
+                  (wave.scalars[Wave.M0] & ~0xff) | ((int) index.raw(wave) & 0xff);
+        });
+    t.define(
+        "s_set_gpr_idx_mode",
+        syntax -> {
+          int operands = indexable(syntax.operandText(0));
+          return wave -> {
+            wave.scalars[Wave.M0] = (wave.scalars[Wave.M0] & ~0xf000) | operands << 12;
+            wave.indexedOperands = wave.indexedOperands == 0 ? 0 : operands;
+          };
+        });
     t.define("s_set_gpr_idx_on", Moves::startIndexing);
     t.action("s_set_gpr_idx_off", wave -> wave.indexedOperands = 0);
   }
@@ -98,14 +116,40 @@ final class Moves {
     };
   }
 
+  /** M0 has the source's index in its low bits, and the result's from bit 16 on. */
+  private static Instruction twiceIndexed(Syntax syntax) {
+    Operand target = syntax.operand(0);
+    Operand source = syntax.operand(1);
+    boolean swaps = syntax.name().contains("swap");
+    if (source.kind() != target.kind()) {
+      throw KernelFault.unknown("an index into a constant");
+    }
+    return wave -> {
+      int to = target.register() + (wave.scalars[Wave.M0] >> 16 & 0x3ff);
+      int from = source.register() + (wave.scalars[Wave.M0] & 0x3ff);
+      if (target.isVector()) {
+        Operand a = Operand.of(target.kind(), to);
+        Operand b = Operand.of(target.kind(), from);
+        (swaps ? LaneOperation.together(copy(a, b, U32), copy(b, a, U32)) : copy(a, b, U32))
+            .execute(wave);
+      } else if (Math.max(to, from) < Wave.VCC) {
+        wave.scalars[to] = wave.scalars[from];
+      } else {
+        throw new KernelFault("indexed past its last scalar register");
+      }
+    };
+  }
+
+  private static int indexable(String named) {
+    return INDEXABLE.stream()
+        .filter(named::contains)
+        .mapToInt(name -> 1 << INDEXABLE.indexOf(name))
+        .sum();
+  }
+
   private static Instruction startIndexing(Syntax syntax) {
     Scalar index = new Scalar(syntax.operand(0), U32);
-    String named = syntax.operandText(1);
-    int operands =
-        INDEXABLE.stream()
-            .filter(named::contains)
-            .mapToInt(name -> 1 << INDEXABLE.indexOf(name))
-            .sum();
+    int operands = indexable(syntax.operandText(1));
     return wave -> {
       int others = wave.scalars[Wave.M0] & ~0xf0ff;
       wave.scalars[Wave.M0] = others | operands << 12 | ((int) index.raw(wave) & 0xff);

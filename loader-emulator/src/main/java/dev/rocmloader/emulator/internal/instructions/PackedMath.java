@@ -4,6 +4,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.F16;
 import static dev.rocmloader.emulator.internal.operands.Type.F32;
 
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.forms.LaneFunction;
 import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
@@ -18,6 +19,9 @@ import java.util.Objects;
 
 /** Two results at once, and products of mixed precision. */
 final class PackedMath {
+  private static final LaneFunction.Float3 UNFUSED =
+      (a, b, c) -> (float) FloatArithmetic.unfused(F32).apply(a, b, c);
+
   private PackedMath() {}
 
   /** Comes after the instructions whose meanings it repeats. */
@@ -30,9 +34,9 @@ final class PackedMath {
       LaneMeaning single = (LaneMeaning) Objects.requireNonNull(t.find("v_" + name));
       t.define("v_pk_" + name, single::translatePacked);
     }
-    t.define("v_fma_mix_f32", syntax -> mixed(syntax, F32, Field.WHOLE));
-    t.define("v_fma_mixlo_f16", syntax -> mixed(syntax, F16, Field.LOW));
-    t.define("v_fma_mixhi_f16", syntax -> mixed(syntax, F16, Field.HIGH));
+    t.define("v_{fma,mad}_mix_f32", syntax -> mixed(syntax, F32, Field.WHOLE));
+    t.define("v_{fma,mad}_mixlo_f16", syntax -> mixed(syntax, F16, Field.LOW));
+    t.define("v_{fma,mad}_mixhi_f16", syntax -> mixed(syntax, F16, Field.HIGH));
   }
 
   /** Here op_sel_hi says which sources are halves. The sum is a float, whatever it ends up as. */
@@ -51,8 +55,10 @@ final class PackedMath {
     if (syntax.flag("clamp")) {
       target.clamp();
     }
-    LaneOperation operation = new LaneOperation(FloatArithmetic.fused(F32), target, sources);
-    operation.requireNearest(F32);
+    boolean fused = syntax.name().startsWith("v_fma");
+    LaneOperation operation =
+        new LaneOperation(fused ? FloatArithmetic.fused(F32) : UNFUSED, target, sources);
+    operation.roundAs(F32, fused ? FloatArithmetic.FUSED : null);
     return operation;
   }
 }

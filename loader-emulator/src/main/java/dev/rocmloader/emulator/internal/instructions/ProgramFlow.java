@@ -29,6 +29,7 @@ final class ProgramFlow {
     branch(t, "s_cbranch_vccnz", wave -> wave.mask(Wave.VCC) != 0);
     branch(t, "s_cbranch_execz", wave -> wave.exec() == 0);
     branch(t, "s_cbranch_execnz", wave -> wave.exec() != 0);
+    branch(t, "s_cbranch_cdbg{sys,user,sys_or_user,sys_and_user}", wave -> false); // No debugger.
     calls(t);
     barriers(t);
     t.action("s_endpgm", wave -> wave.state = State.ENDED);
@@ -42,7 +43,9 @@ final class ProgramFlow {
         "{s,v}_nop s_clause s_delay_alu s_setprio s_wakeup s_inst_prefetch"
             + " s_set_inst_prefetch_distance s_prefetch_{inst,data}{,_pc_rel} s_singleuse_vdst"
             + " s_waitcnt{,_vscnt,_vmcnt,_expcnt,_lgkmcnt,_depctr} s_wait_{alu,idle}"
-            + " s_wait_{load,store,sample,bvh,exp,ds,km}cnt s_wait_{load,store}cnt_dscnt",
+            + " s_wait_{load,store,sample,bvh,exp,ds,km}cnt s_wait_{load,store}cnt_dscnt"
+            + " s_wait_event s_{inc,dec}perflevel s_ttracedata{,_imm} s_version s_atc_probe{,_buffer}"
+            + " s_buffer_prefetch_data s_dcache_discard{,_x2} ds_nop v_pipeflush v_clrexcp",
         Instruction.NOTHING);
     // There are no caches, but other threads of the host run other workgroups.
     ignoringOperands(
@@ -103,9 +106,18 @@ final class ProgramFlow {
           wave.arrivals++;
           wave.state = State.AT_BARRIER;
         });
-    t.define("s_barrier_signal", syntax -> onWorkgroup(syntax, wave -> wave.arrivals++));
+    t.define("s_barrier_signal", syntax -> onWorkgroup(syntax, ProgramFlow::signal));
+    t.define(
+        "s_barrier_signal_isfirst", syntax -> onWorkgroup(syntax, wave -> wave.scc = signal(wave)));
     t.define(
         "s_barrier_wait", syntax -> onWorkgroup(syntax, wave -> wave.state = State.AT_BARRIER));
+  }
+
+  /** True for the first wave to arrive. */
+  private static boolean signal(Wave wave) {
+    boolean first = ++wave.arrivals > wave.lds.mostArrivals;
+    wave.lds.mostArrivals = Math.max(wave.lds.mostArrivals, wave.arrivals);
+    return first;
   }
 
   private static Instruction onWorkgroup(Syntax syntax, Instruction instruction) {

@@ -95,6 +95,9 @@ final class ScalarArithmetic {
         .source(1, U32);
     t.typedScalar(
         "s_brev_{b32,b64}", 1, type -> (a, b, scc) -> Long.reverse(a) >>> (64 - type.bits));
+    t.scalar("s_bitreplicate_b64_b32", a -> gather(a, 32, 1, 2, 3));
+    t.scalar("s_quadmask_{b32,b64}", a -> gather(a, 16, 4, 1, 1)).setsNonZero();
+    t.scalar("s_wqm_{b32,b64}", a -> gather(a, 16, 4, 4, 15)).setsNonZero();
     t.scalar("s_bcnt1_i32_{b32,b64}", a -> Long.bitCount(a)).setsNonZero();
     t.typedScalar("s_bcnt0_i32_{b32,b64}", 1, type -> (a, b, scc) -> type.bits - Long.bitCount(a))
         .setsNonZero();
@@ -105,6 +108,15 @@ final class ScalarArithmetic {
         "s_flbit_i32{,_b32,_b64,_i64} s_clz_i32_{u32,u64} s_cls_i32{,_i64}",
         1,
         type -> (a, b, scc) -> BitOperations.leadingBits(type, a));
+  }
+
+  /** For each group of bits that is not 0, sets a pattern in the result's group of that number. */
+  private static long gather(long a, int groups, int width, int resultWidth, long pattern) {
+    long result = 0;
+    for (int i = 0; i < groups; i++) {
+      result |= (a >>> (i * width) & ((1 << width) - 1)) == 0 ? 0 : pattern << (i * resultWidth);
+    }
+    return result;
   }
 
   private static void withCount(Table t, String names, Function<Type, Int3> function) {

@@ -22,8 +22,8 @@ final class Transcendentals {
     approximation(t, "rcp{,_iflag}", a -> 1 / a);
     approximation(t, "sqrt", Math::sqrt);
     approximation(t, "rsq", a -> 1 / Math.sqrt(a));
-    approximation(t, "exp", a -> StrictMath.pow(2, a));
-    approximation(t, "log", a -> StrictMath.log(a) / LN_2);
+    approximation(t, "exp{,_legacy}", a -> StrictMath.pow(2, a));
+    approximation(t, "log{,_legacy}", a -> StrictMath.log(a) / LN_2);
     t.floating("v_sin_{f16,f32}", turns -> turns == 0 ? turns : sine(turns - Math.rint(turns)));
     t.floating("v_cos_{f16,f32}", turns -> sine(0.25 - Math.abs(turns - Math.rint(turns))));
     t.integer("v_trig_preop_f64", (a, part) -> value(TwoOverPi.part(real(a), (int) part & 31)))

@@ -5,6 +5,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Device memory and pinned host memory. It touches only what it holds, so the JVM cannot crash. */
@@ -14,6 +15,7 @@ public final class GlobalMemory implements AddressSpace {
   /** The lane of an access by the whole wave. */
   private static final int NO_LANE = -1;
 
+  public final GridSync grid;
   private final Allocations allocations;
   private final List<Window> held = new ArrayList<>();
   private Window last = Window.NOTHING;
@@ -21,6 +23,11 @@ public final class GlobalMemory implements AddressSpace {
   private long writers;
 
   public GlobalMemory(Allocations allocations) {
+    this(allocations, new GridSync());
+  }
+
+  public GlobalMemory(Allocations allocations, GridSync grid) {
+    this.grid = grid;
     this.allocations = allocations;
   }
 
@@ -45,9 +52,22 @@ public final class GlobalMemory implements AddressSpace {
     trace = next;
   }
 
-  /** The time, which a twin must see as its original did. */
-  public long nanoTime() {
-    return trace == null ? System.nanoTime() : trace.nanoTime();
+  /** Asks what lies outside a block, such as the clock. A twin gets its original's answer. */
+  public long once(LongSupplier outside) {
+    return trace == null ? outside.getAsLong() : trace.once(outside);
+  }
+
+  /** For an atomic that a card drops unless the memory is coarse-grained. */
+  public void requireCoarse(long[] addresses, long lanes, int size) {
+    for (long left = lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      if (addresses[lane] < FlatMemory.LDS_APERTURE && find(addresses[lane], size).fineGrained) {
+        throw new KernelFault(
+            where(addresses[lane], size, Operation.UPDATE)
+                + ", with a hardware float atomic, which this chip drops on fine-grained memory such as the host's",
+            lane);
+      }
+    }
   }
 
   /** The lanes that have written since the last call. */

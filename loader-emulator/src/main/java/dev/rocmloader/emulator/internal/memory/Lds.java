@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * "odd" lanes, which do not move whole and sound words, go byte by byte.
  */
 public final class Lds implements AddressSpace {
+  /** The most barriers that any of the workgroup's waves has signalled. */
+  public long mostArrivals;
+
   private final int limit;
   private final int[] data;
   private final Footprint footprint = new Footprint();
@@ -40,7 +43,9 @@ public final class Lds implements AddressSpace {
   public Lds twin() {
     int[] other = new int[data.length];
     Arrays.setAll(other, i -> data[i] ^ (Doubt.FLIPPED & unwrittenBits(i)));
-    return new Lds(limit, other, checks, this);
+    Lds twin = new Lds(limit, other, checks, this);
+    twin.mostArrivals = mostArrivals;
+    return twin;
   }
 
   /** Whether the two differ only where nothing was written. */

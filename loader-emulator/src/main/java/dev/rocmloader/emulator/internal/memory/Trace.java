@@ -5,6 +5,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.memory.AddressSpace.Change;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,12 @@ public final class Trace {
   private final Deque<Entry> entries = new ArrayDeque<>();
   private @Nullable Doubt doubt;
   private boolean differed;
-  private long time;
+  private final Deque<Long> answers = new ArrayDeque<>();
   boolean replaying;
 
   public void record() {
     entries.clear();
+    answers.clear();
     doubt = null;
     differed = false;
     replaying = false;
@@ -51,11 +53,12 @@ public final class Trace {
     return doubt;
   }
 
-  long nanoTime() {
-    if (!replaying) {
-      time = System.nanoTime();
+  long once(LongSupplier outside) {
+    if (replaying) {
+      return answers.isEmpty() ? 0 : answers.remove();
     }
-    return time;
+    answers.add(outside.getAsLong());
+    return answers.getLast();
   }
 
   void raise(Doubt raised) {

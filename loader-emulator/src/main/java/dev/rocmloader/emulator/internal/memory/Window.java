@@ -9,7 +9,7 @@ import java.nio.IntBuffer;
 
 /** A held range of the GPU's memory, all of which a kernel may touch. */
 public final class Window {
-  static final Window NOTHING = new Window(0, ByteBuffer.allocate(0), false, () -> {});
+  static final Window NOTHING = new Window(0, ByteBuffer.allocate(0), false, false, () -> {});
 
   private static final VarHandle INTS =
       MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -19,13 +19,16 @@ public final class Window {
   final long start;
   final ByteBuffer bytes;
   final boolean writable;
+  final boolean fineGrained;
   final Runnable release;
 
   private final int length;
   private final IntBuffer ints;
 
   /** Takes the GPU's address of the first byte. */
-  public Window(long start, ByteBuffer bytes, boolean writable, Runnable release) {
+  public Window(
+      long start, ByteBuffer bytes, boolean writable, boolean fineGrained, Runnable release) {
+    this.fineGrained = fineGrained;
     this.writable = writable;
     this.start = start;
     this.bytes = bytes.order(ByteOrder.LITTLE_ENDIAN);

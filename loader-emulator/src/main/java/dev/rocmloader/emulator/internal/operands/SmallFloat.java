@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.operands;
 
+import dev.rocmloader.emulator.internal.wave.Mode;
+
 /** The two 16-bit formats, which Java 17 lacks. */
 public enum SmallFloat {
   HALF(10, -14),
@@ -35,6 +37,13 @@ public enum SmallFloat {
     double value =
         (magnitude - (above << fractionBits)) * power(minExponent + above - fractionBits);
     return sign == 0 ? value : -value;
+  }
+
+  /** The bits of a half, as the MODE register has it rounded and limited. */
+  public static int half(double value, int mode) {
+    int bits = HALF.bits(value, mode >> Type.F16.modeShift() & 3);
+    boolean overflows = (bits & ~SIGN) == HALF.infinity && Double.isFinite(value);
+    return overflows && (mode & Mode.SATURATES) != 0 ? bits - 1 : bits;
   }
 
   /** Rounds once, straight from the double. */

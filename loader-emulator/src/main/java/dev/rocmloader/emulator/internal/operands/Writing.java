@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.operands;
 
 import dev.rocmloader.emulator.internal.operands.Result.Rest;
+import dev.rocmloader.emulator.internal.wave.Mode;
 
 /** How one lane's value becomes the bits of a result. It is the counterpart of {@link Reading}. */
 public interface Writing {
@@ -32,8 +33,6 @@ public interface Writing {
       Type type, Field field, Rest rest, double scale, boolean clamped, Subnormals subnormals)
       implements Writing {
 
-    private static final int CLAMPS_NAN_TO_ZERO = 1 << 8;
-
     @Override
     public long bits(long value, int[] old, int lane, int mode) {
       long bits = encode(value, mode);
@@ -47,9 +46,7 @@ public interface Writing {
     long encode(long value, int mode) {
       long adjusted = scale == 1 && !clamped ? value : adjust(value, mode);
       long bits =
-          type == Type.F16
-              ? SmallFloat.HALF.bits(Type.real(adjusted), mode >> type.modeShift() & 3)
-              : type.encode(adjusted);
+          type == Type.F16 ? SmallFloat.half(Type.real(adjusted), mode) : type.encode(adjusted);
       return flushes(mode) ? type.flush(bits) : bits;
     }
 
@@ -57,8 +54,13 @@ public interface Writing {
       if (!type.isFloat()) {
         return type.saturate(value);
       }
-      double real = Type.real(value) * scale;
-      if (clamped && (!Double.isNaN(real) || (mode & CLAMPS_NAN_TO_ZERO) != 0)) {
+      double real = Type.real(value);
+      if (scale != 1 && (mode & Mode.IEEE) == 0 && flushes(mode)) {
+        // A card ignores the factor in any other mode. It takes the rounded result, and drops -0.
+        double rounded = Type.real(type.decode(type.flush(type.encode(value))));
+        real = rounded * scale + 0.0;
+      }
+      if (clamped && (!Double.isNaN(real) || (mode & Mode.CLAMPS_NAN) != 0)) {
         real = real > 0 ? Math.min(real, 1) : 0;
       }
       return Type.value(real);

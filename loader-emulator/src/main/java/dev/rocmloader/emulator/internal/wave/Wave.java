@@ -49,10 +49,14 @@ public final class Wave {
 
   public final int[] scalars = new int[EXEC + 2];
   public boolean scc;
+
+  /** Its number in the block. */
+  public int index;
+
   public long pc;
   public State state = State.RUNNING;
 
-  /** The MODE register: rounding in bits 0 to 3, subnormals in 4 to 7. */
+  /** See {@link Mode}. */
   public int mode;
 
   /** A bit for each source, and bit 3 for the result, whose register is offset by M0. */
@@ -60,6 +64,9 @@ public final class Wave {
 
   /** How many barriers it has arrived at. */
   public long arrivals;
+
+  /** The round of the grid's barrier that it waits for, or 0. */
+  public long gridRound;
 
   /** How many more instructions it may run before the next wave has a turn. */
   public int turn;
@@ -96,8 +103,11 @@ public final class Wave {
       copy.vectors[i] = lanes == null ? null : lanes.clone();
     }
     copy.scc = scc;
+    copy.index = index;
     copy.pc = pc;
     copy.mode = mode;
+    copy.arrivals = arrivals;
+    copy.gridRound = gridRound;
     copy.indexedOperands = indexedOperands;
     return copy;
   }

@@ -1,9 +1,7 @@
 package dev.rocmloader.emulator.internal.forms;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.instructions.InstructionSet;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
@@ -89,8 +87,11 @@ class FusedLoopTest {
     flushing.vector(2)[0] = 1;
     hot.execute(flushing);
     assertThat(flushing.vector(0)[0]).isZero();
-    assertThatThrownBy(() -> hot.execute(wave(1, -1, KEEPS_SUBNORMALS | ROUNDS_UP)))
-        .isInstanceOf(KernelFault.class);
+    Wave roundingUp = wave(1, -1, KEEPS_SUBNORMALS | ROUNDS_UP);
+    roundingUp.vector(1)[0] = Float.floatToRawIntBits(1);
+    roundingUp.vector(2)[0] = 1;
+    hot.execute(roundingUp);
+    assertThat(Float.intBitsToFloat(roundingUp.vector(0)[0])).isEqualTo(Math.nextUp(1f));
   }
 
   private static LaneOperation translate(String line) {

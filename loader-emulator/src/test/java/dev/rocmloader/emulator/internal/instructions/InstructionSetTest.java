@@ -172,6 +172,10 @@ class InstructionSetTest {
           v_add_f32_e64 v0, v1, v2, v3; the operand v3
           v_add_f32_e64 v0, v1; with 2 operands
           v_mov_b32_e32 v0, src_lds_direct; the operand src_lds_direct
+          ds_read_b32 v0, v1 offset:far; the value "far"
+          v_mov_b32_dpp v0, v1 quad_perm:[0,x,2,3]; the value "x"
+          v_mov_b32_e32 v0, 99999999999999999999; the value "99999999999999999999"
+          global_atomic_add v0; with 1 operands
           ds_add_u32 v0, v1 gds; the modifier gds
           buffer_load_dword v0, v1, s[0:3], 0 offen tfe; the modifier tfe
           s_getreg_b32 s0, hwreg(HW_REG_TRAPSTS); the hardware register TRAPSTS
@@ -187,7 +191,7 @@ class InstructionSetTest {
     wave.vector(1)[0] = Float.floatToRawIntBits(1.0001f);
     run(program(Generation.RDNA3, "s_round_mode 0x5\nv_cvt_f16_f32_e32 v0.l, v1"));
     assertThat(wave.vector(0)[0]).isEqualTo(0x3c01);
-    assertThatThrownBy(() -> run(program(Generation.RDNA3, "v_add_f32_e32 v0, v1, v1")))
+    assertThatThrownBy(() -> run(program(Generation.RDNA3, "v_div_fmas_f32 v0, v1, v1, v1")))
         .hasMessageContaining("rounding mode");
   }
 }

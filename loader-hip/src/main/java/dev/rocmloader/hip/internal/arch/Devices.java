@@ -4,6 +4,7 @@ import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.host.LargeStack;
 import dev.rocmloader.core.internal.host.ProcessLimits;
 import dev.rocmloader.core.internal.runtime.DriverStart;
+import dev.rocmloader.core.internal.runtime.Forwarders;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.platform.Backends;
@@ -48,6 +49,7 @@ public final class Devices {
   public static OpenDevice open(DeviceFacts device) {
     ProcessLimits.check();
     NativeRuntime runtime = NativeRuntime.get();
+    Forwarders.warnOfSecondHip();
     OpenDevice open = new OpenDevice(Backends.of(runtime).open(runtime, device));
     DeviceStream.side(open); // Now, so that a buffer can get its zeros even on a full GPU.
     return open;

@@ -1,7 +1,7 @@
 package dev.rocmloader.hip.internal.amd.compiler;
 
+import dev.rocmloader.core.internal.disassembly.Decoding;
 import dev.rocmloader.core.internal.discovery.Installation;
-import dev.rocmloader.hip.internal.disassembly.Decoding;
 import dev.rocmloader.hip.internal.link.LinkUnit;
 import dev.rocmloader.hip.internal.link.Piece;
 import dev.rocmloader.target.ArchInfo;

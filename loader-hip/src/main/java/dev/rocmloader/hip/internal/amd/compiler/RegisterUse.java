@@ -1,6 +1,6 @@
 package dev.rocmloader.hip.internal.amd.compiler;
 
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Line;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Line;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

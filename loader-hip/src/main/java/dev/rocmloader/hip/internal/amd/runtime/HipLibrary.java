@@ -4,7 +4,10 @@ import dev.rocmloader.core.internal.binding.Binding;
 import dev.rocmloader.core.internal.binding.Translator;
 import dev.rocmloader.core.internal.discovery.Role;
 import dev.rocmloader.core.internal.discovery.Version;
+import dev.rocmloader.core.internal.ffi.NativeProcess;
+import dev.rocmloader.core.internal.ffi.Symbols;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.hip.GpuException;
 
 /**
@@ -17,8 +20,32 @@ public final class HipLibrary implements Translator {
   public final HipApi hip;
 
   public HipLibrary(NativeRuntime runtime) {
-    binding = HipApi.BINDER.bind(runtime.library(Role.RUNTIME), this);
+    Library library = runtime.library(Role.RUNTIME);
+    Library simulator = runtime.simulator();
+    binding =
+        HipApi.BINDER.bind(simulator == null ? library : new PlainWaits(library, simulator), this);
     hip = binding.functions();
+  }
+
+  /** The simulator makes waits fail after an emulated kernel's fault, which we report ourselves. */
+  private record PlainWaits(Library hip, Library simulator) implements Symbols {
+    @Override
+    public long function(String name) {
+      boolean mayWait =
+          name.endsWith("Synchronize") || name.endsWith("Query") || name.startsWith("hipMemcpy");
+      long plain = mayWait ? simulator.function("rocm_simulator_".concat(name)) : 0;
+      return plain != 0 ? plain : hip.function(name);
+    }
+
+    @Override
+    public NativeProcess process() {
+      return hip.process();
+    }
+
+    @Override
+    public String where() {
+      return hip.where();
+    }
   }
 
   /** As {@code hipRuntimeGetVersion} packs it; 0 if HIP cannot start. */

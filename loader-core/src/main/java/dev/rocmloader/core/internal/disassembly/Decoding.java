@@ -1,9 +1,8 @@
-package dev.rocmloader.hip.internal.disassembly;
+package dev.rocmloader.core.internal.disassembly;
 
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Extent;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Line;
 import dev.rocmloader.core.internal.discovery.Installation;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Extent;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

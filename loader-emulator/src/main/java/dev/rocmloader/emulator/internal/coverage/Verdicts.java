@@ -1,13 +1,13 @@
-package dev.rocmloader.tests.coverage;
+package dev.rocmloader.emulator.internal.coverage;
 
+import dev.rocmloader.core.internal.disassembly.Decoding;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Extent;
+import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Line;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Extent;
-import dev.rocmloader.core.internal.runtime.WorkerDisassembler.Line;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.instructions.InstructionSet;
-import dev.rocmloader.hip.internal.disassembly.Decoding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the emulator says to each instruction of a chip. It is asked once for each encoding. */
 final class Verdicts {
@@ -40,7 +41,7 @@ final class Verdicts {
     }
 
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
       return other instanceof Encoding that
           && first == that.first
           && second == that.second
@@ -119,7 +120,7 @@ final class Verdicts {
   }
 
   /** The slow way, which needs no guess. */
-  Set<Verdict> onEach(String name, byte[] code) {
+  private Set<Verdict> onEach(String name, byte[] code) {
     ByteBuffer words = littleEndian(Arrays.copyOf(code, code.length + 4));
     Set<Verdict> found = new LinkedHashSet<>();
     int at = 0;

@@ -1,4 +1,4 @@
-package dev.rocmloader.tests.coverage;
+package dev.rocmloader.emulator.internal.coverage;
 
 import dev.rocmloader.emulator.internal.chips.Generation;
 

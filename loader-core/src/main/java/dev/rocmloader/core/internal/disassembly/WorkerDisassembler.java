@@ -1,10 +1,13 @@
-package dev.rocmloader.core.internal.runtime;
+package dev.rocmloader.core.internal.disassembly;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.core.internal.discovery.Role;
+import dev.rocmloader.core.internal.runtime.ChildRuntime;
+import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.core.internal.runtime.WorkerPool;
 import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.core.internal.shim.ShimApi;
 import java.io.IOException;

@@ -1,16 +1,10 @@
-package dev.rocmloader.tests.coverage;
+package dev.rocmloader.emulator.internal.coverage;
 
-import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
-import dev.rocmloader.target.GpuBinary;
+import dev.rocmloader.emulator.internal.coverage.Verdicts.Verdict;
 import dev.rocmloader.target.Image;
 import dev.rocmloader.target.KernelInfo;
 import dev.rocmloader.target.internal.loading.MachineCode;
-import dev.rocmloader.tests.coverage.Verdicts.Verdict;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Lists what some files' kernels need and the emulator lacks. See scripts/emulator-coverage. */
+/** What one chip's kernels need and the emulator lacks. */
 public final class Coverage {
   /** The kernels that lack one thing. */
   private static final class Gap {
@@ -40,68 +34,27 @@ public final class Coverage {
   private int kernels;
   private int covered;
 
-  Coverage(EmulatedChip chip) {
+  private Coverage(EmulatedChip chip) {
     this.chip = chip;
     verdicts = new Verdicts(chip);
   }
 
-  public static void main(String[] arguments) {
-    try {
-      List<Coverage> all = of(List.of(arguments));
-      all.forEach(System.out::println);
-      System.exit(all.stream().allMatch(each -> each.gaps.isEmpty()) ? 0 : 1);
-    } catch (IOException | IllegalArgumentException | UnavailableException e) {
-      System.err.println(e.getMessage());
-      System.exit(2);
-    }
-  }
-
-  /** Takes chips, files and folders. Without a chip, it takes all that the emulator runs. */
-  public static List<Coverage> of(List<String> arguments) throws IOException {
-    List<EmulatedChip> chips = new ArrayList<>();
-    List<Path> files = new ArrayList<>();
-    for (String argument : arguments) {
-      EmulatedChip chip = EmulatedChip.named(argument);
-      if (chip != null) {
-        chips.add(chip);
-      } else {
-        files.addAll(filesAt(Path.of(argument)));
-      }
-    }
+  /** One for each chip that the emulator runs and that these have machine code for. */
+  public static List<Coverage> of(List<Image> images) {
     Map<String, Coverage> found = new TreeMap<>();
-    for (Path file : files) {
-      try (GpuBinary binary = GpuBinary.open(file)) {
-        for (Image image : binary.images()) {
-          EmulatedChip chip = EmulatedChip.named(image.target().processor());
-          if (chip != null && (chips.isEmpty() || chips.contains(chip)) && isMachineCode(image)) {
-            found.computeIfAbsent(chip.name(), name -> new Coverage(chip)).add(image);
-          }
-        }
+    for (Image image : images) {
+      EmulatedChip chip = EmulatedChip.named(image.target().processor());
+      boolean isMachineCode =
+          image.format() == Image.Format.CODE_OBJECT || image.format() == Image.Format.RELOCATABLE;
+      if (chip != null && isMachineCode) {
+        found.computeIfAbsent(chip.name(), name -> new Coverage(chip)).add(image);
       }
-    }
-    if (found.isEmpty()) {
-      throw new IllegalArgumentException(
-          "These files have no machine code for "
-              + (chips.isEmpty() ? EmulatedChip.ALL : chips)
-                  .stream().map(EmulatedChip::name).toList()
-              + '.');
     }
     return List.copyOf(found.values());
   }
 
-  private static boolean isMachineCode(Image image) {
-    return image.format() == Image.Format.CODE_OBJECT || image.format() == Image.Format.RELOCATABLE;
-  }
-
-  private static List<Path> filesAt(Path path) throws IOException {
-    if (!Files.exists(path)) {
-      throw new IOException(path + " is neither a file nor a chip that the emulator runs.");
-    } else if (!Files.isDirectory(path)) {
-      return List.of(path);
-    }
-    try (Stream<Path> all = Files.walk(path)) {
-      return all.filter(file -> file.toString().matches(".*\\.(co|hsaco|o)")).sorted().toList();
-    }
+  public boolean isComplete() {
+    return gaps.isEmpty();
   }
 
   /** A kernel that makes calls is taken to need all the image's other functions. */

@@ -1,0 +1,2 @@
+/** Finds what a file's kernels need and the emulator lacks, without running them. */
+package dev.rocmloader.emulator.internal.coverage;

@@ -1,0 +1,73 @@
+package dev.rocmloader.emulator.internal.instructions;
+
+import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * Reads A or B of a matrix product from a wave's registers.
+ *
+ * @param negated bit 0 for the even items, and bit 1 for the odd ones
+ * @param lanes which lane each one takes its items from
+ * @param order where in its line an item is
+ */
+record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator lanes, Order order) {
+  /** The ways in which the items of a line are spread over groups of lanes. */
+  enum Order {
+    /** Each group has one run of them. */
+    RUNS,
+    /** Each group has a run in either half of the line. */
+    HALVES,
+    /** The upper 32 lanes have what follows the lower lanes' runs. */
+    UPPER_LANES_BETWEEN;
+
+    int place(int group, int item, int items, int depth) {
+      return switch (this) {
+        case RUNS -> group * items + item;
+        case HALVES -> item / (items / 2) * depth / 2 + group * items / 2 + item % (items / 2);
+        case UPPER_LANES_BETWEEN -> (group % 2 * 2 + group / 2) * items + item;
+      };
+    }
+  }
+
+  Summation.Line read(Wave wave, MatrixLayout layout) {
+    int lines = layout.side() * layout.blocks();
+    int depth = layout.depth();
+    int items = layout.inputs();
+    double[] values = new double[lines * depth];
+    double[] units = new double[values.length];
+    for (int lane = 0; lane < values.length / items; lane++) {
+      int from = lanes.applyAsInt(lane);
+      for (int item = 0; item < items; item++) {
+        int at = lane % lines * depth + order.place(lane / lines, item, items, depth);
+        values[at] = item(wave, from, item);
+        units[at] = coding.unit(values[at]);
+      }
+    }
+    return new Summation.Line(values, units);
+  }
+
+  /**
+   * A sparse A has two of every four elements. Two bits for each say where it is among those four.
+   *
+   * @param set which of the sets of such bits in the register counts
+   */
+  Summation.Line readSparse(Wave wave, MatrixLayout layout, int indices, int set) {
+    int side = layout.side();
+    int items = Math.max(layout.inputs() / 2, Integer.SIZE / coding.bits());
+    double[] values = new double[side * layout.depth()];
+    for (int lane = 0; lane < values.length / (2 * items); lane++) {
+      int bits = wave.vector(indices)[lane] >>> (2 * items * set % Integer.SIZE);
+      for (int item = 0; item < items; item++) {
+        int k = 2 * items * (lane / side) + item / 2 * 4 + (bits >> (2 * item) & 3);
+        values[lane % side * layout.depth() + k] += item(wave, lane, item);
+      }
+    }
+    return new Summation.Line(values, values);
+  }
+
+  private double item(Wave wave, int lane, int item) {
+    double value =
+        coding.value(LaneBits.of(wave, register, lane, item * coding.bits(), coding.bits()));
+    return Wave.has(negated, item % 2) ? -value : value;
+  }
+}

@@ -1,0 +1,2 @@
+/** What JUnit's launcher finds by itself. */
+package dev.rocmloader.junit.internal;
