@@ -39,6 +39,7 @@ module dev.rocmloader.core {
       dev.rocmloader.junit,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.runtime to
+      dev.rocmloader.junit,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,

@@ -1,5 +1,6 @@
 package dev.rocmloader.junit;
 
+import dev.rocmloader.core.Rocm;
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.Diagnosis;
 import dev.rocmloader.hip.Doctor;
@@ -45,7 +46,11 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver {
       return Skips.noGpu(machine.whyNoDevice().orElseGet(() -> demand.whyNoneCounts(machine)));
     }
     String shortfall = demand.shortfall(machine);
-    return shortfall == null ? Skips.run("The machine has the GPUs") : Skips.otherGpus(shortfall);
+    if (shortfall != null) {
+      return Skips.otherGpus(shortfall);
+    }
+    Rocm.runtime(); // Before the test loads a library that needs it.
+    return Skips.run("The machine has the GPUs");
   }
 
   @Override

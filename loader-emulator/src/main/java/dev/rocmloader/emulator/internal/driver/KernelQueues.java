@@ -3,7 +3,6 @@ package dev.rocmloader.emulator.internal.driver;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.Cell;
-import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.emulator.internal.checks.Check;
 import dev.rocmloader.emulator.internal.checks.Rules;
@@ -48,12 +47,14 @@ final class KernelQueues {
   private static final int READ_INDEX_IN_QUEUE = 128;
 
   private final DriverApi driver;
+  private final Emulator.Listener listener;
   private final SourceLines lines;
   private final List<Decoder> decoders;
   private final Executor threads = Threads.cached("rocm-emulator");
 
   /** Takes the chip of each simulated GPU. */
-  KernelQueues(DriverApi driver, List<EmulatedChip> chips) {
+  KernelQueues(DriverApi driver, List<EmulatedChip> chips, Emulator.Listener listener) {
+    this.listener = listener;
     this.driver = driver;
     lines = new ComgrSymbolizer(driver);
     Disassembler disassembler = new ComgrDisassembler();
@@ -96,8 +97,7 @@ final class KernelQueues {
     try {
       fault = Objects.requireNonNullElse(faultOf(job), "");
       if (!fault.isEmpty()) {
-        // Code that waits through HIP itself gets no exception.
-        Log.warn(fault);
+        listener.failed(fault);
       }
     } finally {
       driver.rocm_simulator_finish_kernel(job.buffer().getInt(QUEUE), fault);
@@ -114,8 +114,9 @@ final class KernelQueues {
     Allocations allocations =
         new DriverAllocations(driver, job.buffer().getLong(TICK), rules.has(Check.BOUNDS));
     Decoder decoder = decoders.get(job.buffer().getInt(GPU));
-    return new KernelRun(
-            packet(job), decoder, allocations, rules, driver::rocm_simulator_thread_time)
+    Packet packet = packet(job);
+    listener.starts(packet);
+    return new KernelRun(packet, decoder, allocations, rules, driver::rocm_simulator_thread_time)
         .run(threads, Runtime.getRuntime().availableProcessors(), lines);
   }
 

@@ -5,22 +5,37 @@ import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.core.internal.shim.Shim;
 import dev.rocmloader.core.internal.shim.StoredImages;
+import dev.rocmloader.emulator.internal.dispatch.Packet;
 import dev.rocmloader.emulator.internal.driver.Emulator;
 import java.util.Objects;
 
 /** The emulator in a program that has loaded ROCm itself, on a preloaded simulator. */
-public final class Guest {
+public final class Guest implements Emulator.Listener {
+  private final boolean verbose = System.getenv("ROCM_GUEST_VERBOSE") != null;
+
   private Guest() {}
 
   public static void start() {
-    // A fault on one line, as the command prints its errors.
-    System.getProperties()
-        .putIfAbsent("java.util.logging.SimpleFormatter.format", "rocm-loader: %5$s%n");
     StoredImages images = new StoredImages(false);
     Shim shim = new Shim(LocalProcess.get(), images);
     images.keep();
     Emulator.start(
         Library.open(shim, "librocm-simulator.so"),
-        Objects.requireNonNull(Setting.EMULATE.value()));
+        Objects.requireNonNull(Setting.EMULATE.value()),
+        new Guest());
+  }
+
+  @Override
+  public void failed(String fault) {
+    System.err.println("rocm-loader: " + fault);
+  }
+
+  @Override
+  public void starts(Packet packet) {
+    if (verbose) {
+      System.err.println(
+          "rocm-loader: Running %s with %s threads in blocks of %s."
+              .formatted(packet.kernel(), packet.threads(), packet.block()));
+    }
   }
 }

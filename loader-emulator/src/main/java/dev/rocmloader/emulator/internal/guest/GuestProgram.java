@@ -33,7 +33,7 @@ public final class GuestProgram {
   private GuestProgram() {}
 
   /** Returns only by throwing. The program's words are the last so many of this process's. */
-  public static void become(int words) throws IOException {
+  public static void become(int words, boolean verbose) throws IOException {
     if (Machine.simulation() == null) {
       NativeRuntime.configure(Map.of(Setting.EMULATE, DEFAULT_MACHINE));
     }
@@ -60,6 +60,9 @@ public final class GuestProgram {
       command.addAll(lastWords(words));
       ExecApi libc = ExecApi.BINDER.bind(LocalProcess.get()).functions();
       variables(folder, spec).forEach((name, value) -> libc.setenv(name, value, 1));
+      if (verbose) {
+        libc.setenv("ROCM_GUEST_VERBOSE", "1", 1);
+      }
       closeOwnFilesOnExec(libc);
       long[] texts =
           command.stream()
@@ -121,6 +124,7 @@ public final class GuestProgram {
   private static void closeOwnFilesOnExec(ExecApi libc) throws IOException {
     List<Path> own =
         new ArrayList<>(List.of(Path.of(System.getProperty("java.home")).toRealPath()));
+    own.addAll(List.of(Path.of("/dev/random"), Path.of("/dev/urandom")));
     for (String entry : classPath()) {
       own.add(new File(entry).getCanonicalFile().toPath());
     }
