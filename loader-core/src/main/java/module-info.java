@@ -11,6 +11,7 @@ module dev.rocmloader.core {
 
   exports dev.rocmloader.core;
   exports dev.rocmloader.core.internal.binding to
+      dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
@@ -27,6 +28,7 @@ module dev.rocmloader.core {
       dev.rocmloader.hsa,
       dev.rocmloader.junit;
   exports dev.rocmloader.core.internal.ffi to
+      dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
@@ -39,12 +41,14 @@ module dev.rocmloader.core {
       dev.rocmloader.junit,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.runtime to
+      dev.rocmloader.cli,
       dev.rocmloader.junit,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.shim to
+      dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
       dev.rocmloader.hsa,

@@ -9,7 +9,9 @@ module dev.rocmloader.emulator {
   requires dev.rocmloader.target;
   requires transitive dev.rocmloader.simulator;
 
-  exports dev.rocmloader.emulator.internal.guest to
+  exports dev.rocmloader.emulator.internal.dispatch to
+      dev.rocmloader.cli;
+  exports dev.rocmloader.emulator.internal.driver to
       dev.rocmloader.cli;
   exports dev.rocmloader.emulator.internal.coverage to
       dev.rocmloader.cli;

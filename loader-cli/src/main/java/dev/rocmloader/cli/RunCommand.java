@@ -1,6 +1,6 @@
 package dev.rocmloader.cli;
 
-import dev.rocmloader.emulator.internal.guest.GuestProgram;
+import dev.rocmloader.cli.run.GuestProgram;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -72,7 +72,9 @@ public enum RealRocm {
     return wave64 + "," + wave64 + "," + wave32;
   }
 
-  private void root() {
-    Needs.file(Needs.tools().resolve("debian-rocm-" + version).resolve(".installed"));
+  /** Where the /usr of 7.2 or 6.4 is kept. */
+  public Path root() {
+    return Needs.file(Needs.tools().resolve("debian-rocm-" + version).resolve(".installed"))
+        .getParent();
   }
 }

@@ -1,4 +1,4 @@
-package dev.rocmloader.emulator.internal.guest;
+package dev.rocmloader.cli.run;
 
 import dev.rocmloader.core.internal.binding.Binder;
 import dev.rocmloader.core.internal.binding.Pointer;

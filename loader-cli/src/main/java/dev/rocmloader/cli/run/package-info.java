@@ -1,2 +1,2 @@
 /** Emulated GPUs for a program that knows nothing of them, as {@code rocm-loader run} gives it. */
-package dev.rocmloader.emulator.internal.guest;
+package dev.rocmloader.cli.run;

@@ -1,4 +1,4 @@
-package dev.rocmloader.emulator.internal.guest;
+package dev.rocmloader.cli.run;
 
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.core.internal.host.Setting;

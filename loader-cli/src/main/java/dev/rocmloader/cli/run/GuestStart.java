@@ -1,4 +1,4 @@
-package dev.rocmloader.emulator.internal.guest;
+package dev.rocmloader.cli.run;
 
 import java.io.File;
 import java.net.MalformedURLException;
@@ -16,7 +16,7 @@ final class GuestStart {
       urls[i] = new File(entries[i]).toURI().toURL();
     }
     new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())
-        .loadClass("dev.rocmloader.emulator.internal.guest.Guest")
+        .loadClass("dev.rocmloader.cli.run.Guest")
         .getMethod("start")
         .invoke(null);
   }

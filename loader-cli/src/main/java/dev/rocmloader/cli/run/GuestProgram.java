@@ -1,4 +1,4 @@
-package dev.rocmloader.emulator.internal.guest;
+package dev.rocmloader.cli.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
