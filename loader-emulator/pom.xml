@@ -21,5 +21,9 @@
       <groupId>dev.rocmloader</groupId>
       <artifactId>loader-simulator</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-hip</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -24,5 +24,9 @@
       <groupId>dev.rocmloader</groupId>
       <artifactId>loader-hip</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rocmloader</groupId>
+      <artifactId>loader-emulator</artifactId>
+    </dependency>
   </dependencies>
 </project>

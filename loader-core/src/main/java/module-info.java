@@ -11,6 +11,7 @@ module dev.rocmloader.core {
 
   exports dev.rocmloader.core;
   exports dev.rocmloader.core.internal.binding to
+      dev.rocmloader.junit,
       dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,
@@ -48,6 +49,7 @@ module dev.rocmloader.core {
       dev.rocmloader.hsa,
       dev.rocmloader.simulator;
   exports dev.rocmloader.core.internal.shim to
+      dev.rocmloader.junit,
       dev.rocmloader.cli,
       dev.rocmloader.emulator,
       dev.rocmloader.hip,

@@ -6,7 +6,8 @@ module dev.rocmloader.junit {
   requires static transitive org.assertj.core;
   requires static transitive org.jspecify;
   requires static org.junit.platform.launcher;
-  requires dev.rocmloader.emulator;
+  requires dev.rocmloader.hsa;
+  requires transitive dev.rocmloader.emulator;
   requires transitive dev.rocmloader.hip;
   requires transitive dev.rocmloader.simulator;
   requires transitive org.junit.jupiter.api;

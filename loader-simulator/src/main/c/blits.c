@@ -13,8 +13,9 @@ struct call {
   const struct aql_dispatch *packet;
 };
 
-/* The GPU that runs the kernel. The memory lock guards it. */
+/* The GPU that runs the kernel, and when it was enqueued. The memory lock guards them. */
 static const struct gpu *runner;
+static uint64_t enqueued;
 
 static uint32_t low(uint64_t word) { return (uint32_t)word; }
 
@@ -38,13 +39,17 @@ static void copy(uint64_t to, uint64_t to_offset, uint64_t from, uint64_t from_o
   if (!size) return;
   void *target = view(to, to_offset, size);
   const void *source = view(from, from_offset, size);
-  if (target && source) memmove(target, source, size);
+  if (!target || !source) return;
+  memmove(target, source, size);
+  written_garble(from + from_offset, size, enqueued, target);
+  written_note(to + to_offset, size, enqueued);
 }
 
 static void fill(uint64_t to, uint64_t offset, uint64_t size, const void *pattern,
                  uint64_t pattern_size) {
   char *target = size && pattern && pattern_size ? view(to, offset, size) : NULL;
   if (!target) return;
+  written_note(to + offset, size, enqueued);
   uint64_t done = pattern_size < size ? pattern_size : size;
   memmove(target, pattern, done);
   /* Doubles the filled part while it fits the cache, then repeats it. */
@@ -58,8 +63,9 @@ static void fill(uint64_t to, uint64_t offset, uint64_t size, const void *patter
 
 /* HSA's kernels have no symbols. A copy lists (source, target) pairs, one for each phase and one
  * for the end; a fill lists its phases' starts, the end and the value. */
-void blits_run_hsa(const struct gpu *gpu, const struct aql_dispatch *packet) {
+void blits_run_hsa(const struct gpu *gpu, uint64_t tick, const struct aql_dispatch *packet) {
   runner = gpu;
+  enqueued = tick;
   const uint64_t *word = memory_view(packet->kernarg_address, 4 * sizeof *word);
   if (!word) return;
   if (word[2] - word[0] != word[3] - word[1]) {
@@ -188,9 +194,10 @@ static const struct {
     {"__amd_rocclr_gwsInit", skip},
 };
 
-bool blits_run_hip(const struct gpu *gpu, struct span name, const struct aql_dispatch *packet,
-                   struct span arguments) {
+bool blits_run_hip(const struct gpu *gpu, uint64_t tick, struct span name,
+                   const struct aql_dispatch *packet, struct span arguments) {
   runner = gpu;
+  enqueued = tick;
   for (size_t i = 0; arguments.size && i < sizeof KERNELS / sizeof *KERNELS; i++) {
     if (strlen(KERNELS[i].name) != name.size) continue;
     if (memcmp(KERNELS[i].name, name.start, name.size) != 0) continue;

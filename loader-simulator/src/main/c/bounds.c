@@ -6,7 +6,7 @@
 #include "simulator.h"
 
 /* As DriverAllocations.java reads them. */
-enum { START, SIZE, VIEW, READ_ONLY, FINE_GRAINED, HELD_FIELDS };
+enum { START, SIZE, VIEW, READ_ONLY, FINE_GRAINED, WRITTEN_BITS, HELD_FIELDS };
 enum { CLOSED = SIZE + 1, MAPPED, IS_CODE, NEAREST_FIELDS };
 
 static struct span image_of(const struct buffer *code) {
@@ -33,6 +33,17 @@ static bool narrow(uint64_t address, uint64_t tick, struct range *range) {
   return true;
 }
 
+/* A kernel that is not held to its buffers may write any in the range. */
+static uint8_t *written_bits_of(struct range range, uint64_t tick, bool exact) {
+  for (struct buffer *each = buffers_from(range.start);
+       each && each->address < range.start + range.size;
+       each = buffers_from(each->address + each->extent)) {
+    if (exact) return each->address == range.start ? written_bits(each, tick) : NULL;
+    written_whole(each, tick);
+  }
+  return NULL;
+}
+
 /* Keeps the memory around an address from being freed, and describes it: the buffer if `exact`, and
  * else the driver's block. Gives 0 if there is none. A free waits for the release, so be brief. */
 EXPORT struct block *rocm_simulator_hold(uint64_t address, uint64_t tick, int exact,
@@ -47,6 +58,7 @@ EXPORT struct block *rocm_simulator_hold(uint64_t address, uint64_t tick, int ex
     held[VIEW] = (uintptr_t)memory_view(range.start, range.size);
     held[READ_ONLY] = range.read_only;
     held[FINE_GRAINED] = memory_is_fine_grained(block);
+    held[WRITTEN_BITS] = (uintptr_t)written_bits_of(range, tick, exact);
   }
   memory_unlock();
   return block;
@@ -105,12 +117,20 @@ EXPORT uint64_t rocm_simulator_debug_file(uint64_t address, char *file, uint64_t
 
 /* For a pool above the runtime: how much of an allocation later work may use, or -1 for none. */
 EXPORT void rocm_simulator_note_use(uint64_t address, int64_t size) {
+  bool fresh = size >= 0 && written_can_be_followed(address);
   uint64_t tick = queues_tick();
   memory_lock();
   struct buffer *buffer = buffers_from(address);
   if (buffer && buffer->address == address) {
     uint64_t bytes = size < 0 ? buffers_use_at(buffer, tick).size : (uint64_t)size;
-    buffers_note_use(buffer, (struct use){.since = tick, .size = bytes, .closed = size < 0});
+    buffers_note_use(buffer, (struct use){.since = tick,
+                                          .size = bytes,
+                                          .closed = size < 0,
+                                          .fresh = fresh && memory_is_vram(address)});
   }
   memory_unlock();
+}
+
+void bounds_note_new(uint64_t address) {
+  if (queues_are_emulating()) rocm_simulator_note_use(address, INT64_MAX);
 }

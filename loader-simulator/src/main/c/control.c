@@ -31,6 +31,11 @@ EXPORT void rocm_simulator_set_paused(int pause) {
 
 EXPORT int rocm_simulator_start_emulating(void) { return queues_start_emulating(); }
 
+EXPORT int rocm_simulator_progress(uint64_t owner) {
+  queues_drain();
+  return queues_progress(owner);
+}
+
 /* The CPU time of the calling thread, in nanoseconds. */
 EXPORT uint64_t rocm_simulator_thread_time(void) {
   struct timespec used = {0};

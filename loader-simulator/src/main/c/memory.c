@@ -15,6 +15,7 @@ struct block {
   char *view;           /* usable even where the runtime maps the address without access */
   uint64_t file_offset; /* 0 for pinned host memory, which is not in the file */
   struct gpu *vram_of;
+  uint8_t *shadow;       /* a bit for each byte, once it is needed */
   bool mapped[MAX_GPUS]; /* by each GPU's index */
   bool coarse;
   bool reserved;  /* its view is a mapping of ours, into which other blocks are mapped */
@@ -95,7 +96,12 @@ struct span memory_around(uint64_t address) {
   return (struct span){0};
 }
 
+static uint64_t shadow_size(const struct block *block) {
+  return block->size / 8 + sizeof(uint64_t);
+}
+
 static void discard(struct block *block) {
+  if (block->shadow) munmap(block->shadow, shadow_size(block));
   if (block->file_offset || block->reserved) munmap(block->view, block->size);
   if (block->file_offset) {
     fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)block->file_offset,
@@ -304,6 +310,21 @@ struct block *memory_hold(uint64_t address) {
 }
 
 bool memory_is_fine_grained(const struct block *block) { return !block->coarse; }
+
+bool memory_is_vram(uint64_t address) {
+  const struct block *block = block_at(address);
+  return block && block->vram_of && !block->vram_of->integrated;
+}
+
+uint8_t *memory_shadow(uint64_t address) {
+  struct block *block = block_at(address);
+  if (block && !block->shadow) {
+    void *bits = mmap(NULL, shadow_size(block), PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    block->shadow = bits == MAP_FAILED ? NULL : bits;
+  }
+  return block && block->shadow ? block->shadow + (address - block->address) / 8 : NULL;
+}
 
 void memory_excuse(uint64_t address, int64_t bytes) {
   const struct block *block = block_at(address);

@@ -49,16 +49,16 @@ static bool is_the_runtimes(struct span name) {
   return name.size >= strlen(PREFIX) && memcmp(name.start, PREFIX, strlen(PREFIX)) == 0;
 }
 
-bool packet_execute(const struct gpu *gpu, const union aql_packet *packet) {
+bool packet_execute(const struct gpu *gpu, uint64_t tick, const union aql_packet *packet) {
   const struct aql_dispatch *dispatch = &packet->dispatch;
   if (type_of(packet) != AQL_DISPATCH) return true;
   if (!memory_view(dispatch->kernel_object, sizeof(struct kernel_descriptor))) return true;
   struct span name;
   if (!symbols_kernel_name(dispatch->kernel_object, &name)) {
-    blits_run_hsa(gpu, dispatch);
+    blits_run_hsa(gpu, tick, dispatch);
     return true;
   }
-  return is_the_runtimes(name) && blits_run_hip(gpu, name, dispatch, arguments_of(dispatch));
+  return is_the_runtimes(name) && blits_run_hip(gpu, tick, name, dispatch, arguments_of(dispatch));
 }
 
 void packet_record(const struct gpu *gpu, uint32_t queue, const union aql_packet *packet,

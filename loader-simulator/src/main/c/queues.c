@@ -1,5 +1,5 @@
-/* Doorbells are plain memory here, so one thread polls the queues. A launch takes no lock of ours
- * and makes no call into the simulator. */
+/* Doorbells are plain memory here, so one thread polls the queues. A launch takes no lock of ours.
+ */
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -17,10 +17,15 @@ struct queue {
   uint64_t recorded_index; /* the first that is not in the journal, when emulating */
   uint64_t *ticks;         /* for each slot: the last tick before its packet was written */
   uint64_t ticked_index;   /* the first packet that was written after the present tick */
+  /* A writer takes its index before it waits for room, so there are two for each slot. */
+  struct label *_Atomic *labels;
   /* A kernel keeps its place at the head of the queue until the emulator has finished it. */
   enum { NO_KERNEL, KERNEL_READY, KERNEL_RUNNING } kernel;
   uint64_t began;
 };
+
+/* Where amd_queue_t has read_dispatch_id. */
+enum { READ_INDEX_IN_QUEUE = 128 };
 
 enum { MAX_QUEUES = 4096, DOORBELLS_PER_GPU = 1024, DOORBELL_SIZE = 8 };
 
@@ -30,7 +35,7 @@ enum { SHORTEST_SLEEP_NS = 10000, LONGEST_SLEEP_NS = 2000000, IDLE_FRACTION = 8 
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue queues[MAX_QUEUES];
-static uint32_t slots_used;
+static _Atomic uint32_t slots_used;
 static uint64_t tick;
 static bool started, paused, emulating;
 static pthread_cond_t kernel_ready = PTHREAD_COND_INITIALIZER;
@@ -48,10 +53,25 @@ static union aql_packet *written(const struct queue *queue, uint64_t index) {
   return (__atomic_load_n(&slot->header, __ATOMIC_ACQUIRE) & 0xff) == AQL_INVALID ? NULL : slot;
 }
 
+static struct label *_Atomic *label_slot(const struct queue *queue, uint64_t index) {
+  return &queue->labels[index % (2 * queue->slots)];
+}
+
+static struct label label_at(const struct queue *queue, uint64_t index) {
+  const struct label *label = *label_slot(queue, index);
+  return label ? *label : (struct label){0};
+}
+
+static uint64_t tick_at(const struct queue *queue, uint64_t index) {
+  return index < queue->ticked_index ? queue->ticks[index % queue->slots] : tick;
+}
+
 static void retire(struct queue *queue) {
   uint64_t index = *queue->read_index;
   union aql_packet *slot = &queue->ring[index % queue->slots];
   union aql_packet packet = *slot;
+  free(*label_slot(queue, index));
+  *label_slot(queue, index) = NULL;
   __atomic_store_n(&slot->header, AQL_INVALID, __ATOMIC_RELEASE);
   __atomic_store_n(queue->read_index, index + 1, __ATOMIC_RELEASE);
   packet_complete(&packet, queue->began);
@@ -66,7 +86,7 @@ static bool start_next(uint32_t id) {
   bool ready = !packet_is_blocked(packet);
   if (ready) {
     queue->began = clock_now_ns();
-    if (packet_execute(queue->gpu, packet)) {
+    if (packet_execute(queue->gpu, tick_at(queue, *queue->read_index), packet)) {
       retire(queue);
     } else if (queues_are_emulating()) {
       if (rocm_guest_start_emulator) rocm_guest_start_emulator();
@@ -140,12 +160,18 @@ static int add(const struct gpu *gpu, struct kfd_create_queue *request) {
   if (id == MAX_QUEUES) return ENOMEM;
   uint64_t slots = request->ring_size / sizeof(union aql_packet);
   uint64_t *ticks = calloc(slots, sizeof *ticks);
-  if (!ticks) return ENOMEM;
+  void *labels = calloc(2 * slots, sizeof(void *));
+  if (!ticks || !labels) {
+    free(ticks);
+    free(labels);
+    return ENOMEM;
+  }
   if (id == slots_used) slots_used++;
   queues[id] = (struct queue){.gpu = gpu,
                               .ring = POINTER(request->ring_base_address),
                               .slots = slots,
                               .ticks = ticks,
+                              .labels = labels,
                               .read_index = POINTER(request->read_pointer_address),
                               .write_index = POINTER(request->write_pointer_address)};
   request->queue_id = id;
@@ -169,9 +195,11 @@ int queues_create(struct kfd_create_queue *request) {
 int queues_destroy(uint32_t id) {
   if (id >= MAX_QUEUES) return EINVAL;
   pthread_mutex_lock(&lock);
-  queues[id].gpu = NULL;
-  free(queues[id].ticks);
-  queues[id].ticks = NULL;
+  struct queue *queue = &queues[id];
+  for (uint64_t i = 0; i < 2 * queue->slots; i++) free(queue->labels[i]);
+  free((void *)queue->labels);
+  free(queue->ticks);
+  *queue = (struct queue){.kernel = queue->kernel};
   pthread_mutex_unlock(&lock);
   return 0;
 }
@@ -211,18 +239,47 @@ uint64_t queues_tick(void) {
   return next;
 }
 
+/* It takes no lock, so that a launch does not wait for a long copy. */
+void queues_set_label(uint64_t handle, uint64_t index, struct label *label) {
+  for (uint32_t id = 0; id < slots_used; id++) {
+    if ((uintptr_t)queues[id].read_index == handle + READ_INDEX_IN_QUEUE) {
+      *label_slot(&queues[id], index) = label;
+      return;
+    }
+  }
+  free(label);
+}
+
+enum progress queues_progress(uint64_t owner) {
+  bool left = false;
+  bool running = false;
+  pthread_mutex_lock(&lock);
+  for (uint32_t id = 0; id < slots_used; id++) {
+    const struct queue *queue = &queues[id];
+    if (!queue->gpu) continue;
+    running |= queue->kernel != NO_KERNEL;
+    uint64_t end = __atomic_load_n(queue->write_index, __ATOMIC_ACQUIRE);
+    for (uint64_t index = *queue->read_index; index < end && !left; index++) {
+      left = !owner || label_at(queue, index).owner == owner;
+    }
+  }
+  pthread_mutex_unlock(&lock);
+  return !left ? NONE_LEFT : running ? RUNNING : WAITING;
+}
+
 static void describe(uint32_t id, struct kernel_job *job) {
   const struct queue *queue = &queues[id];
   uint64_t index = *queue->read_index;
   const union aql_packet *slot = &queue->ring[index % queue->slots];
-  *job = (struct kernel_job){
-      .packet = slot->dispatch,
-      .packet_address = (uintptr_t)slot,
-      .read_index_address = (uintptr_t)queue->read_index,
-      .dispatch_id = index,
-      .tick = index < queue->ticked_index ? queue->ticks[index % queue->slots] : tick,
-      .queue = id,
-      .gpu = queue->gpu->index};
+  *job = (struct kernel_job){.packet = slot->dispatch,
+                             .packet_address = (uintptr_t)slot,
+                             .queue_address = (uintptr_t)queue->read_index - READ_INDEX_IN_QUEUE,
+                             .dispatch_id = index,
+                             .tick = tick_at(queue, index),
+                             .location = queue->gpu->location,
+                             .label = label_at(queue, index),
+                             .queue = id,
+                             .gpu = queue->gpu->index};
   struct span name;
   memory_lock();
   if (symbols_kernel_name(job->packet.kernel_object, &name)) {
@@ -252,7 +309,8 @@ void queues_finish_kernel(uint32_t id, const char *fault) {
   struct queue *queue = &queues[id];
   queue->kernel = NO_KERNEL;
   if (queue->gpu) {
-    if (*fault) faults_add(queue->gpu, fault);
+    struct label label = label_at(queue, *queue->read_index);
+    if (*fault) faults_add(queue->gpu, &label, fault);
     memory_lock();
     retire(queue);
     memory_unlock();

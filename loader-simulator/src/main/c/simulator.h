@@ -2,7 +2,7 @@
  * and records dispatches. It runs no GPU code itself, but can hand each kernel to the emulator. It
  * never prints or aborts: where a GPU would fault, it counts.
  *
- * A file calls only those that are declared before its own part here. Locks are taken in this
+ * Locks are taken in this
  * order: queues, memory, then any other. Functions that serve an ioctl return an errno value. */
 #pragma once
 
@@ -18,7 +18,7 @@
   __extension__({                                                          \
     static _Atomic(__typeof__(&(function))) known;                         \
     if (!known) known = (__typeof__(&(function)))next_function(#function); \
-    known;                                                                 \
+    (__typeof__(&(function)))known;                                        \
   })
 #define POINTER(address) ((void *)(uintptr_t)(address))
 
@@ -71,9 +71,25 @@ uint64_t journal_fault_count(void);
 uint64_t journal_read(char *buffer, uint64_t capacity);
 void journal_clear(void);
 
+/* labels.c: where a kernel comes from. */
+
+enum { MAX_SLICES = 32 };
+
+/* As Label.java writes it. A field is 0 if it is not known. */
+struct label {
+  uint64_t owner;            /* the test */
+  uint64_t stream, position; /* as loader-hip counts them */
+  struct {
+    uint64_t start, size;
+  } slices[MAX_SLICES];
+};
+
+/* The test that the calling thread works for, or 0. */
+uint64_t labels_owner(void);
+
 /* faults.c: why emulated kernels ended early. */
 
-void faults_add(const struct gpu *gpu, const char *text);
+void faults_add(const struct gpu *gpu, const struct label *label, const char *text);
 /* Whether any GPU, or the one at a location, has a fault that no wait has reported. The second is
  * for native code's waits, and is true once. */
 bool faults_are_pending(void);
@@ -93,6 +109,7 @@ int events_wait(struct kfd_wait_events *request);
 struct use {
   uint64_t since, size;
   bool closed;
+  bool fresh; /* whether it counts as unwritten at that tick */
 };
 
 /* A kernel that is older than all of these may touch the whole allocation. */
@@ -102,6 +119,8 @@ struct buffer {
   uint64_t address, size;
   uint64_t extent; /* with the gap that follows it */
   bool freed;
+  bool has_unwritten;
+  uint64_t emptied_at;        /* the latest use that the record of written bytes is for */
   struct use uses[USES_KEPT]; /* the newest first */
   uint64_t executable;        /* HSA's handle if this is loaded code, and otherwise 0 */
   struct span debug_file;
@@ -151,8 +170,23 @@ bool memory_is_in_reach(const struct gpu *gpu, uint64_t address);
 /* Keeps the block at an address, which must exist, until it is released. */
 struct block *memory_hold(uint64_t address);
 bool memory_is_fine_grained(const struct block *block);
+/* Whether an address is in a card's own memory, and not the host's. */
+bool memory_is_vram(uint64_t address);
+/* A bit for each byte of a block, from an address that is a multiple of 8 on. It may be NULL. */
+uint8_t *memory_shadow(uint64_t address);
 /* Leaves bytes of the block at an address out of its GPU's used memory, or counts them again. */
 void memory_excuse(uint64_t address, int64_t bytes);
+
+/* written.c: the bytes of new buffers that nothing wrote. All but the first need the memory lock.
+ */
+
+bool written_can_be_followed(uint64_t address);
+/* Has a bit set for each byte that is written, for work of a tick. NULL if all are. */
+uint8_t *written_bits(struct buffer *buffer, uint64_t tick);
+void written_whole(struct buffer *buffer, uint64_t tick);
+void written_note(uint64_t address, uint64_t size, uint64_t tick);
+/* Puts garbage in a copy of a range, where the range is unwritten. */
+void written_garble(uint64_t address, uint64_t size, uint64_t tick, char *copy);
 
 /* files.c: device files and the topology. */
 
@@ -173,16 +207,16 @@ bool symbols_nearest_variable(struct span image, int64_t offset, struct range *f
 
 /* blits.c: the runtimes' own copy and fill kernels. */
 
-void blits_run_hsa(const struct gpu *gpu, const struct aql_dispatch *packet);
+void blits_run_hsa(const struct gpu *gpu, uint64_t tick, const struct aql_dispatch *packet);
 /* False if this is not a kernel of HIP's, in a form that we know. */
-bool blits_run_hip(const struct gpu *gpu, struct span name, const struct aql_dispatch *packet,
-                   struct span arguments);
+bool blits_run_hip(const struct gpu *gpu, uint64_t tick, struct span name,
+                   const struct aql_dispatch *packet, struct span arguments);
 
 /* packets.c: one packet. These need the memory lock. */
 
 bool packet_is_blocked(const union aql_packet *packet);
 /* Carries out what needs no GPU code. False if the packet is a kernel that does. */
-bool packet_execute(const struct gpu *gpu, const union aql_packet *packet);
+bool packet_execute(const struct gpu *gpu, uint64_t tick, const union aql_packet *packet);
 /* Puts a kernel in the journal. The runtime's own are left out if `users_only`. */
 void packet_record(const struct gpu *gpu, uint32_t queue, const union aql_packet *packet,
                    bool users_only);
@@ -200,8 +234,10 @@ void queues_set_paused(bool pause);
 /* As KernelQueues.java reads it. */
 struct kernel_job {
   struct aql_dispatch packet;
-  uint64_t packet_address, read_index_address, dispatch_id, tick;
+  uint64_t packet_address, queue_address, dispatch_id, tick;
   uint32_t queue, gpu;
+  uint64_t location;
+  struct label label;
   char name[1024];
 };
 
@@ -210,7 +246,17 @@ bool queues_start_emulating(void);
 bool queues_are_emulating(void);
 /* Gives a tick that is later than that of every packet so far. */
 uint64_t queues_tick(void);
+/* Takes over a label from malloc, for a packet that is yet to be written. The queue is HSA's. */
+void queues_set_label(uint64_t handle, uint64_t index, struct label *label);
+enum progress { NONE_LEFT, WAITING, RUNNING };
+/* What has become of an owner's packets, or for 0 of all. Those that wait may never run. */
+enum progress queues_progress(uint64_t owner);
 /* Waits until a queue has reached a kernel. */
 void queues_next_kernel(struct kernel_job *job);
 /* `fault` is empty if the kernel ran to its end. */
 void queues_finish_kernel(uint32_t id, const char *fault);
+
+/* bounds.c: what a kernel may touch. */
+
+/* Says that a buffer has just been allocated for a user. */
+void bounds_note_new(uint64_t address);

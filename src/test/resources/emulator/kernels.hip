@@ -32,7 +32,7 @@ KERNEL misaligned(char *bytes) { atomicAdd((int *)(bytes + 1), 1); }
 
 KERNEL unknown_instruction(int run, int *out) {
   *out = 1;
-  if (run) asm volatile("v_cubeid_f32 v0, v0, v0, v0" ::: "v0");
+  if (run) asm volatile("s_sethalt 1");
   out[1] = 2;
 }
 

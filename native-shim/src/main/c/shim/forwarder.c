@@ -95,7 +95,8 @@ size_t rocm_loader_write_forwarder(void *out, size_t capacity, void *library) {
       table_of(object, entry_of(object, DT_VERDEF) ? DT_VERSYM : DT_VERDEF),
       table_of(object, DT_VERDEF)};
   const Elf64_Dyn *soname = entry_of(object, DT_SONAME);
-  if (!soname || host_has(tables[STRINGS].start + soname->d_un.d_val)) return 0;
+  if (!soname || !tables[SYMBOLS].start || host_has(tables[STRINGS].start + soname->d_un.d_val))
+    return 0;
 
   size_t symbols = measure_hash(&tables[HASH]);
   tables[SYMBOLS].size = symbols * sizeof(Elf64_Sym);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
@@ -23,12 +24,15 @@ import picocli.CommandLine.ParentCommand;
 final class RunCommand implements Callable<Integer> {
   @ParentCommand @Nullable Main main;
 
+  @Option(names = "--counts", description = "Prints a table of what each launch would cost a card.")
+  boolean counts;
+
   @Parameters(arity = "1..*", paramLabel = "PROGRAM ARGUMENT", description = "What to run.")
   List<String> words = List.of();
 
   @Override
   public Integer call() throws IOException {
-    GuestProgram.become(words.size(), main != null && main.verbose);
+    GuestProgram.become(words.size(), main != null && main.verbose, counts);
     return Main.FAILED;
   }
 }

@@ -73,7 +73,9 @@ public final class KernelTimer implements AutoCloseable {
   public Timing time(Consumer<GpuStream> work) {
     checkOpen();
     Sampler.Budgets budgets = new Sampler.Budgets(warmUp, budget, limit);
-    return new Timing(sampler.time(() -> work.accept(stream), budgets, flush));
+    return new Timing(
+        sampler.time(() -> work.accept(stream), budgets, flush),
+        stream.device().info().simulated());
   }
 
   /** Frees the timer's events and memory. The stream stays open. */

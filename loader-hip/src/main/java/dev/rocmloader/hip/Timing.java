@@ -7,10 +7,17 @@ import java.util.Locale;
 /** The device's times for some work, from {@link KernelTimer}. */
 public final class Timing {
   private final long[] sortedNanos;
+  private final boolean emulated;
 
-  Timing(long[] nanos) {
+  Timing(long[] nanos, boolean emulated) {
+    this.emulated = emulated;
     sortedNanos = nanos.clone();
     Arrays.sort(sortedNanos);
+  }
+
+  /** Returns whether the device is not hardware, so that these times say nothing about a card. */
+  public boolean emulated() {
+    return emulated;
   }
 
   /** Returns how many runs were timed. */
@@ -43,9 +50,10 @@ public final class Timing {
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "%.1f us (spread %.1f us, %d samples)",
+        "%.1f us (spread %.1f us, %d samples%s)",
         median().toNanos() / 1e3,
         spread().toNanos() / 1e3,
-        samples());
+        samples(),
+        emulated ? ", emulated" : "");
   }
 }

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class ValuesTest {
   @Test
   void anOutlierMovesNeitherMedianNorTrimmedMean() {
-    Timing timing = new Timing(new long[] {40, 10, 9000, 20, 30, 50, 60, 70});
+    Timing timing = new Timing(new long[] {40, 10, 9000, 20, 30, 50, 60, 70}, false);
     assertThat(timing.median().toNanos()).isEqualTo(45);
     assertThat(timing.spread().toNanos()).isEqualTo(35);
     assertThat(timing.quantile(1).toNanos()).isEqualTo(9000);

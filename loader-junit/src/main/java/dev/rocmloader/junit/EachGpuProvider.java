@@ -1,5 +1,6 @@
 package dev.rocmloader.junit;
 
+import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.DeviceInfo;
 import dev.rocmloader.hip.Diagnosis;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Carries out {@link OnEachGpu}. */
 final class EachGpuProvider implements TestTemplateInvocationContextProvider {
@@ -21,8 +23,26 @@ final class EachGpuProvider implements TestTemplateInvocationContextProvider {
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
     Diagnosis machine = GpuExtension.machine(context);
+    if (isTemplateWithoutEmulator(context)) {
+      return Stream.of(new Missing(context.getDisplayName()));
+    }
     return new GpuDemand(context)
         .matches(machine).stream().map(machine.devices()::get).map(Invocation::new);
+  }
+
+  /** Reports count tests, and would overlook a template that failed before it had any. */
+  static boolean isTemplateWithoutEmulator(ExtensionContext context) {
+    return Setting.EMULATE.value() != null
+        && AnnotationSupport.isAnnotated(context.getTestMethod(), OnEachGpu.class)
+        && context.getParent().flatMap(ExtensionContext::getTestMethod).isEmpty()
+        && GpuExtension.machine(context).whyNoDevice().isPresent();
+  }
+
+  private record Missing(String name) implements TestTemplateInvocationContext {
+    @Override
+    public String getDisplayName(int index) {
+      return name;
+    }
   }
 
   private record Invocation(DeviceInfo gpu)

@@ -5,22 +5,26 @@ import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.Diagnosis;
 import dev.rocmloader.hip.Doctor;
 import dev.rocmloader.hip.Hip;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /** Carries out {@link RequiresGpu}: decides whether a test runs, and hands it its devices. */
-final class GpuExtension implements ExecutionCondition, ParameterResolver {
+final class GpuExtension implements ExecutionCondition, ParameterResolver, InvocationInterceptor {
   private static final Namespace NAMESPACE = Namespace.create(GpuExtension.class);
   private static final String FIRST = "the ordinal that comes first";
 
@@ -42,8 +46,13 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver {
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
     GpuDemand demand = new GpuDemand(context);
     Diagnosis machine = machine(context);
-    if (!demand.anyGpuCounts(machine)) {
-      return Skips.noGpu(machine.whyNoDevice().orElseGet(() -> demand.whyNoneCounts(machine)));
+    if (EachGpuProvider.isTemplateWithoutEmulator(context)) {
+      return Skips.run("Its one invocation will fail");
+    } else if (!demand.anyGpuCounts(machine)) {
+      return machine
+          .whyNoDevice()
+          .map(Skips::noRuntime)
+          .orElseGet(() -> Skips.noGpu(demand.whyNoneCounts(machine)));
     }
     String shortfall = demand.shortfall(machine);
     if (shortfall != null) {
@@ -51,6 +60,27 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver {
     }
     Rocm.runtime(); // Before the test loads a library that needs it.
     return Skips.run("The machine has the GPUs");
+  }
+
+  @Override
+  public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+    return ExtensionContextScope.TEST_METHOD;
+  }
+
+  /** JUnit makes the instance before it asks a method's conditions, and a field may open a GPU. */
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> call,
+      ExtensionContext context)
+      throws Throwable {
+    try {
+      return invocation.proceed();
+    } catch (RuntimeException | LinkageError e) {
+      ConditionEvaluationResult verdict = evaluateExecutionCondition(context);
+      Assumptions.assumeFalse(verdict.isDisabled(), verdict.getReason().orElse(""));
+      throw e;
+    }
   }
 
   @Override

@@ -17,6 +17,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.ANNOTATION_TYPE, ElementType.METHOD})
 @TestTemplate
-@ExtendWith({GpuExtension.class, EachGpuProvider.class})
+@ExtendWith({GpuExtension.class, FaultBlame.class, EachGpuProvider.class})
 @SuppressWarnings("exports") // Only JUnit needs the extensions.
 public @interface OnEachGpu {}

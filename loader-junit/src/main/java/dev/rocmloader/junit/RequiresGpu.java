@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})
-@ExtendWith(GpuExtension.class)
+@ExtendWith({GpuExtension.class, FaultBlame.class})
 @SuppressWarnings("exports") // Only JUnit needs the extensions.
 public @interface RequiresGpu {
   /** The platforms, of which the process must use one. By default either will do. */

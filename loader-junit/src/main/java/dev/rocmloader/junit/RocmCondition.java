@@ -14,7 +14,7 @@ final class RocmCondition implements ExecutionCondition {
     try {
       return Skips.run("ROCm is in " + Discovery.search(Platform.AMD).require().folder());
     } catch (UnavailableException e) {
-      return Skips.noGpu(String.valueOf(e.getMessage()));
+      return Skips.noRuntime(String.valueOf(e.getMessage()));
     }
   }
 }

@@ -13,9 +13,18 @@ final class Skips {
     return ConditionEvaluationResult.enabled(reason + " (require=" + required() + ")");
   }
 
-  /** For a machine with no runtime, or no GPU at all. */
+  /** For a machine with no GPU that counts. */
   static ConditionEvaluationResult noGpu(String reason) {
     return skip(reason, hardwareIsRequired());
+  }
+
+  /** For a machine with no runtime, or one that lists no device. */
+  static ConditionEvaluationResult noRuntime(String reason) {
+    if (Setting.EMULATE.value() != null) {
+      throw new IllegalStateException(
+          "rocm.loader.emulate is set, but there is no emulated GPU. " + reason);
+    }
+    return noGpu(reason);
   }
 
   /** An emulator must not hide that a runner has lost its GPU. */

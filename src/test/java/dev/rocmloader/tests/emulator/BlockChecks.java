@@ -8,12 +8,17 @@ import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.HostBuffer;
+import dev.rocmloader.junit.OnEachGpu;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Bugs in how a block uses LDS and barriers, its time limit, and how blocks are spread. */
 class BlockChecks extends OnBugs {
+  BlockChecks() {
+    super("bugs.hip");
+  }
+
   @OnEachGpu
   void ldsHasBounds(Device gpu) {
     DeviceBuffer out = zeros(gpu, 128);

@@ -23,6 +23,10 @@ import java.util.List;
 class BoundsChecks extends OnBugs {
   private static final Grid PLANES = Grid.blocks(1, 3).withBlock(8, 16);
 
+  BoundsChecks() {
+    super("bugs.hip");
+  }
+
   @CheckStatus
   interface RawHip {
     void hipMalloc(long[] address, long bytes);

@@ -58,6 +58,13 @@ class EmulatorTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> racesGarbageAndCountsOnEachGeneration() {
+    return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx942,gfx90a,gfx1030,gfx1100,gfx1201")
+        .option("-Xmx128m", "-XX:ActiveProcessorCount=3")
+        .checks(RaceChecks.class, GarbageChecks.class, CountChecks.class);
+  }
+
+  @TestFactory
   Stream<DynamicTest> lanesOnEachGeneration() {
     return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx90a,gfx950,gfx1030,gfx1100,gfx1201")
         .checks(LaneChecks.class, WaveHeaderChecks.class);

@@ -7,6 +7,7 @@ import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
 import dev.rocmloader.hip.GpuEvent;
 import dev.rocmloader.hip.GpuException;
+import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
 import dev.rocmloader.hip.Hip;
 import java.util.List;
@@ -97,7 +98,7 @@ class FaultChecks extends OnEmulator {
     launch("unknown_instruction", 0, out);
     assertThat(ints(out)).containsExactly(1, 2);
     launch("unknown_instruction", 1, out);
-    assertFault("kernel unknown_instruction", "the instruction v_cubeid_f32", "does not know");
+    assertFault("kernel unknown_instruction", "the instruction s_sethalt", "does not know");
   }
 
   @Test
@@ -165,6 +166,35 @@ class FaultChecks extends OnEmulator {
   @Test
   void closingABufferDoesNotSwallowIt() {
     launchTrapAndClose();
+    assertFault("kernel trap");
+  }
+
+  @Test
+  void aStreamThatDoesNotDependOnItIsNotAffected() {
+    GpuStream other = own(gpu.newStream());
+    DeviceBuffer unrelated = own(gpu.allocate(4));
+    GpuEvent before = own(gpu.newEvent());
+    stream.record(before);
+    launchTrapAndClose();
+    other.waitFor(before);
+    before.synchronize();
+    unrelated.fill32(3, other);
+    other.whenDone().join();
+    assertThat(unrelated.downloadInts(other)).containsExactly(3);
+    assertFault("kernel trap");
+  }
+
+  @Test
+  void itReachesWorkThatUsesItsBufferOrWaitsForItsStreamThoughItHasEnded() {
+    GpuStream second = own(gpu.newStream());
+    GpuStream third = own(Hip.device(1).newStream());
+    launch("misaligned", out);
+    own(gpu.allocate(4)).fill32(0, stream);
+    launchTrapAndClose();
+    out.slice(0, 4).fill32(0, second);
+    third.waitFor(second);
+    assertThatThrownBy(third::synchronize).hasMessageContaining("kernel misaligned");
+    second.synchronize();
     assertFault("kernel trap");
   }
 

@@ -22,14 +22,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The base of the checks that run bugs.hip, compiled with -g, on each emulated GPU. */
+/** The base of the checks that run a file of kernels, compiled with -g, on each emulated GPU. */
 abstract class OnBugs {
   /** Two waves of 64 lanes, or four of 32. */
   static final Grid BLOCK = Grid.blocks(1).withBlock(128);
 
-  private static final String SOURCE = OnEmulator.source("bugs.hip");
-  private static final Map<Device, GpuModule> MODULES = new HashMap<>();
+  private static final Map<String, GpuModule> MODULES = new HashMap<>();
 
+  private final String file;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
   @Retention(RetentionPolicy.RUNTIME)
@@ -41,27 +41,35 @@ abstract class OnBugs {
     return Hip.devices();
   }
 
-  static GpuModule module(Device gpu) {
+  OnBugs(String file) {
+    this.file = file;
+  }
+
+  GpuModule module(Device gpu) {
+    return module(gpu, file);
+  }
+
+  private static GpuModule module(Device gpu, String name) {
     return MODULES.computeIfAbsent(
-        gpu,
+        name + gpu,
         unused ->
             gpu.load(
-                Hiprtc.source(SOURCE)
-                    .name("bugs.hip")
+                Hiprtc.source(OnEmulator.source(name))
+                    .name(name)
                     .options("-g")
                     .target(gpu.target())
                     .compile()));
   }
 
   /** The file and line of a comment. */
-  static String at(String mark) {
-    List<String> lines = SOURCE.lines().toList();
+  String at(String mark) {
+    List<String> lines = OnEmulator.source(file).lines().toList();
     int index =
         IntStream.range(0, lines.size())
             .filter(i -> lines.get(i).endsWith("// at: " + mark))
             .findFirst()
             .orElseThrow();
-    return "bugs.hip:" + (index + 1) + ",";
+    return file + ":" + (index + 1) + ",";
   }
 
   @AfterEach
@@ -86,7 +94,7 @@ abstract class OnBugs {
     own(() -> System.clearProperty("rocm.loader." + setting));
   }
 
-  static void run(Device gpu, String kernel, Grid grid, Object... arguments) {
+  void run(Device gpu, String kernel, Grid grid, Object... arguments) {
     module(gpu).kernel(kernel).launch(grid, arguments);
     gpu.synchronize();
   }
@@ -100,7 +108,7 @@ abstract class OnBugs {
             .actual()
             .getMessage();
     DeviceBuffer count = zeros(gpu, 1);
-    run(gpu, "count_at", BLOCK, count, 0);
+    module(gpu, "bugs.hip").kernel("count_at").launch(BLOCK, count, 0);
     assertThat(OnEmulator.ints(count)).containsExactly(128);
     return message;
   }

@@ -7,15 +7,15 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** Collects what the library logs, until it is closed. */
-final class Warnings extends Handler implements AutoCloseable {
+public final class Warnings extends Handler implements AutoCloseable {
   private final Logger logger = Logger.getLogger("dev.rocmloader");
   private final List<String> messages = new CopyOnWriteArrayList<>();
 
-  Warnings() {
+  public Warnings() {
     logger.addHandler(this);
   }
 
-  List<String> about(String text) {
+  public List<String> about(String text) {
     return messages.stream().filter(message -> message.contains(text)).toList();
   }
 

@@ -105,6 +105,17 @@ class RunTest {
   }
 
   @Test
+  void countsArePrintedForEachLaunchAndLine() {
+    assertThat(
+            command(Jdk.PANAMA)
+                .runCli("run", "--counts", "--", Guests.program(), "sum")
+                .succeeded()
+                .err())
+        .containsPattern("count +scalar +vector .* idle lanes\nall .* 0 +16 +1 +0 +94%\n")
+        .contains("program.hip:");
+  }
+
+  @Test
   void poolsWork() {
     assertThat(run(Guests.program(), "pools").succeeded().out()).isEqualTo("10\n10\n");
   }

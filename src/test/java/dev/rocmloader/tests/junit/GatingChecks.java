@@ -10,12 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** No sample here takes a device, so one JVM can be many machines. */
+/** One JVM plays many machines. A sample that runs loads the runtime, so some checks come first. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GatingChecks {
   @TempDir Path folder;
 
@@ -23,16 +26,15 @@ class GatingChecks {
     System.setProperty("rocm.loader." + name, value.toString());
   }
 
+  private static void assertNothingIsLoaded() throws IOException {
+    assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libamdhip64");
+  }
+
   @BeforeEach
   void aSimulatedMachine() {
     set("path", RealRocm.DEBIAN_7_2.folder());
     set("simulate", Samples.MACHINE);
     List.of("emulate", "require", "preload", "probe").forEach(name -> set(name, ""));
-  }
-
-  @AfterEach
-  void gatingLoadedNothing() throws IOException {
-    assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("libamdhip64");
   }
 
   @Test
@@ -85,6 +87,30 @@ class GatingChecks {
   }
 
   @Test
+  @Order(1)
+  void withoutRocmAClassWhoseFieldOpensADeviceIsSkippedToo() throws IOException {
+    set("path", folder);
+    assertThat(Results.of(Samples.WithField.class).get("usesIt"))
+        .startsWith("skipped")
+        .contains("ROCm installation");
+    assertNothingIsLoaded();
+  }
+
+  @Test
+  void withoutRocmEverythingFailsIfTheEmulatorWasAskedFor() {
+    set("simulate", "");
+    set("emulate", "gfx942");
+    set("path", folder);
+    assertThat(Results.of(Samples.Plain.class).values())
+        .hasSize(5)
+        .allSatisfy(
+            result ->
+                assertThat(result)
+                    .startsWith("failed")
+                    .contains("emulate is set", "ROCm installation"));
+  }
+
+  @Test
   void requiringAGpuFailsWhereThereIsNoneAndSkipsOtherChips() {
     set("require", "gpu");
     Map<String, String> results = Results.of(Samples.Plain.class);
@@ -114,20 +140,24 @@ class GatingChecks {
   }
 
   @Test
+  @Order(1)
   void aDriverThatCrashesIsASkip() throws IOException {
     set("preload", BrokenDriver.CRASHES.build(folder));
     assertThat(Results.of(Samples.Plain.class).get("any"))
         .startsWith("skipped")
         .contains("crashed");
+    assertNothingIsLoaded();
   }
 
   @Test
+  @Order(1)
   void aDriverThatHangsIsASkip() throws IOException {
     set("preload", BrokenDriver.HANGS.build(folder));
     set("probe", 1);
     assertThat(Results.of(Samples.Plain.class).get("any"))
         .startsWith("skipped")
         .contains("did not answer");
+    assertNothingIsLoaded();
   }
 
   @Test

@@ -14,6 +14,14 @@ class JunitTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> aFaultFailsTheRightTest() {
+    return Jvm.on(Jdk.PANAMA)
+        .rocm(RealRocm.DEBIAN_7_2)
+        .set("emulate", "gfx942")
+        .checks(BlameChecks.class);
+  }
+
+  @TestFactory
   Stream<DynamicTest> parametersAndTemplatesGetTheMatchingDevices() {
     return Jvm.on(Jdk.PANAMA)
         .rocm(RealRocm.DEBIAN_7_2)

@@ -16,10 +16,15 @@ final class Results {
 
   /** By name: "passed", or "skipped: " or "failed: " and the reason. */
   static Map<String, String> of(Class<?> sample) {
+    return of(sample, Map.of());
+  }
+
+  static Map<String, String> of(Class<?> sample, Map<String, String> configuration) {
     Map<String, String> results = new TreeMap<>();
     for (Event event :
         EngineTestKit.engine("junit-jupiter")
             .selectors(selectClass(sample))
+            .configurationParameters(configuration)
             .execute()
             .allEvents()
             .list()) {
@@ -29,7 +34,17 @@ final class Results {
         results.put(name, "skipped: " + event.getRequiredPayload(String.class));
       } else if (event.getType() == EventType.FINISHED) {
         TestExecutionResult result = event.getRequiredPayload(TestExecutionResult.class);
-        result.getThrowable().ifPresent(e -> results.put(name, "failed: " + e.getMessage()));
+        result
+            .getThrowable()
+            .ifPresent(
+                e ->
+                    results.put(
+                        name,
+                        result.getStatus() == TestExecutionResult.Status.ABORTED
+                            ? "skipped: " + e.getMessage()
+                            : "failed: "
+                                + e.getMessage()
+                                + (e.getCause() == null ? "" : " " + e.getCause())));
         if (test.isTest()) {
           results.putIfAbsent(name, "passed");
         }

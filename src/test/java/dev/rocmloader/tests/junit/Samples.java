@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmloader.core.Platform;
 import dev.rocmloader.hip.Device;
+import dev.rocmloader.hip.Hip;
 import dev.rocmloader.junit.OnEachGpu;
 import dev.rocmloader.junit.RequiresGpu;
 import dev.rocmloader.junit.RequiresRocm;
@@ -39,6 +40,16 @@ final class Samples {
 
     @OnEachGpu
     void eachReal(Device gpu) {}
+  }
+
+  static class WithField {
+    private final Device gpu = Hip.device(0);
+
+    @Test
+    @RequiresGpu
+    void usesIt() {
+      gpu.synchronize();
+    }
   }
 
   static class Kinds {

@@ -6,11 +6,12 @@ import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.core.internal.shim.Shim;
 import dev.rocmloader.core.internal.shim.StoredImages;
 import dev.rocmloader.emulator.internal.dispatch.Packet;
-import dev.rocmloader.emulator.internal.driver.Emulator;
+import dev.rocmloader.emulator.internal.driver.Counting;
+import dev.rocmloader.emulator.internal.driver.EmulatorService;
 import java.util.Objects;
 
 /** The emulator in a program that has loaded ROCm itself, on a preloaded simulator. */
-public final class Guest implements Emulator.Listener {
+public final class Guest implements EmulatorService.Listener {
   private final boolean verbose = System.getenv("ROCM_GUEST_VERBOSE") != null;
 
   private Guest() {}
@@ -19,7 +20,12 @@ public final class Guest implements Emulator.Listener {
     StoredImages images = new StoredImages(false);
     Shim shim = new Shim(LocalProcess.get(), images);
     images.keep();
-    Emulator.start(
+    if (System.getenv("ROCM_GUEST_COUNTS") != null) {
+      // It lasts as long as the program.
+      Counting unused =
+          new Counting(Counting.ANYWHERE, 0, launch -> System.err.println(launch.table()));
+    }
+    EmulatorService.start(
         Library.open(shim, "librocm-simulator.so"),
         Objects.requireNonNull(Setting.EMULATE.value()),
         new Guest());

@@ -33,7 +33,7 @@ public final class GuestProgram {
   private GuestProgram() {}
 
   /** Returns only by throwing. The program's words are the last so many of this process's. */
-  public static void become(int words, boolean verbose) throws IOException {
+  public static void become(int words, boolean verbose, boolean counts) throws IOException {
     if (Machine.simulation() == null) {
       NativeRuntime.configure(Map.of(Setting.EMULATE, DEFAULT_MACHINE));
     }
@@ -62,6 +62,9 @@ public final class GuestProgram {
       variables(folder, spec).forEach((name, value) -> libc.setenv(name, value, 1));
       if (verbose) {
         libc.setenv("ROCM_GUEST_VERBOSE", "1", 1);
+      }
+      if (counts) {
+        libc.setenv("ROCM_GUEST_COUNTS", "1", 1);
       }
       closeOwnFilesOnExec(libc);
       long[] texts =

@@ -6,6 +6,7 @@ import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.Forwarders;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.hip.Doctor;
 import dev.rocmloader.junit.OnEachGpu;
 import dev.rocmloader.junit.RequiresGpu;
 import java.lang.reflect.AnnotatedElement;
@@ -23,6 +24,8 @@ import org.junit.platform.launcher.TestIdentifier;
  * loads shares that. An extension on a method would come too late.
  */
 public final class EarlyRuntime implements TestExecutionListener {
+  private boolean tried;
+
   /** For the service loader. */
   public EarlyRuntime() {}
 
@@ -30,8 +33,18 @@ public final class EarlyRuntime implements TestExecutionListener {
   public void executionStarted(TestIdentifier test) {
     if (test.getSource().orElse(null) instanceof ClassSource source
         && hasGpuTests(source.getJavaClass())) {
+      load();
+    }
+  }
+
+  /** The doctor goes first, from a child process, as a broken driver may crash or hang. */
+  private synchronized void load() {
+    if (!tried) {
+      tried = true;
       try {
-        NativeRuntime.get();
+        if (NativeRuntime.ifLoaded() == null && Doctor.examine().whyNoDevice().isEmpty()) {
+          NativeRuntime.get();
+        }
       } catch (RocmException | IllegalArgumentException e) {
         Log.debug("There is no runtime, which the tests' conditions will say", e);
       }

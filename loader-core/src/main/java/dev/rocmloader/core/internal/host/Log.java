@@ -10,6 +10,10 @@ public final class Log {
     logger().log(Level.DEBUG, message, cause);
   }
 
+  public static void info(String message) {
+    logger().log(System.Logger.Level.INFO, message);
+  }
+
   public static void warn(String message) {
     logger().log(Level.WARNING, message);
   }

@@ -21,8 +21,17 @@ public enum Setting {
   EMULATE(false),
   CHECKS(
       new Form(
-          "on|off|((^|\\b\\s*,\\s*)(bounds|races|unwritten|barriers))+",
-          "on, off, or a list of those to keep: bounds, races, unwritten, barriers")),
+          "on|off|((^|\\b\\s*,\\s*)(" + Form.CHECKS + "))+",
+          "on, off, or a list of those to keep: ".concat(Form.CHECKS.replace("|", ", ")))),
+  IGNORE(
+      new Form(
+          "((^|\\s*,\\s*)(" + Form.CHECKS + "):[^,\\s]+)+",
+          "a list such as races:potf2*,unwritten:scale, with these checks: "
+              .concat(Form.CHECKS.replace("|", ", ")))),
+  TRACE(
+      new Form(
+          "\\S+(:[0-9]{1,10}(,[0-9]{1,10}){0,2}){2}",
+          "a kernel, a block and a thread, such as saxpy:0:3 or blur:1,2:0,5")),
   WATCHDOG(
       new Form("off|(?=.*[1-9])[0-9]{1,9}(\\.[0-9]{1,9})?", "a number of seconds above 0, or off")),
   SYSROOT(true),
@@ -34,7 +43,9 @@ public enum Setting {
   TMPDIR(true);
 
   /** What a value must match in lower case, and how a message says that. */
-  private record Form(String pattern, String advice) {}
+  private record Form(String pattern, String advice) {
+    static final String CHECKS = "bounds|races|unwritten|barriers|waits|registers|atomics";
+  }
 
   private static volatile Map<Setting, String> configured = Map.of();
 

@@ -2,12 +2,18 @@ package dev.rocmloader.emulator.internal.checks;
 
 /** The kinds of bug that a card would let pass, and that the setting {@code checks} can name. */
 public enum Check {
-  /** An access outside a buffer or outside LDS. */
+  /** An access outside a buffer, a slice or LDS. */
   BOUNDS,
-  /** Two waves at the same LDS with no barrier between them. */
+  /** Two accesses to the same memory, of which one writes, that nothing orders. */
   RACES,
-  /** A read of LDS that nothing wrote. */
+  /** A use of memory that nothing wrote. */
   UNWRITTEN,
   /** A barrier that part of a block passes by. */
-  BARRIERS
+  BARRIERS,
+  /** A use of a register before its load or its matrix product has ended. */
+  WAITS,
+  /** A use of a register that nothing wrote, or that the kernel has not reserved. */
+  REGISTERS,
+  /** A hardware float atomic on memory where the chip drops it. */
+  ATOMICS
 }

@@ -15,6 +15,9 @@ public final class Doubt extends RuntimeException {
    */
   public static final int FLIPPED = 0x7f7f_ffff;
 
+  /** What unwritten registers, scratch and global memory hold. A twin has zeros there. */
+  public static final int GARBAGE = 0x7f7f_7f7f;
+
   private final long lanes;
   private final transient IntFunction<String> what;
 

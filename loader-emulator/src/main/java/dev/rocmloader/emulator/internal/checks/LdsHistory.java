@@ -80,6 +80,10 @@ public final class LdsHistory {
     }
   }
 
+  public boolean isOrdered() {
+    return ordered;
+  }
+
   /** Stops looking for races until the next barrier. */
   public void allowOrdering() {
     ordered = true;

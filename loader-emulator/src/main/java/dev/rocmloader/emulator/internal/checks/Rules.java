@@ -14,12 +14,19 @@ import java.util.Set;
 public record Rules(Set<Check> checks, long limitNanos) {
   private static final long DEFAULT_LIMIT = 60_000_000_000L;
 
-  /** Reads the settings {@code checks} and {@code watchdog}. */
-  public static Rules fromSettings() {
+  /** Reads the settings {@code checks}, {@code ignore} and {@code watchdog} for a kernel. */
+  public static Rules fromSettings(String kernel) {
     String kept = Setting.CHECKS.value();
     Set<Check> checks = EnumSet.allOf(Check.class);
     if (kept != null && !kept.equals("on")) {
       checks.removeIf(check -> !kept.contains(check.name().toLowerCase(Locale.ROOT)));
+    }
+    String ignored = Setting.IGNORE.value();
+    for (String entry : ignored == null ? new String[0] : ignored.split(",", -1)) {
+      String[] parts = entry.strip().split(":", 2);
+      if (KernelPattern.matches(parts[1], kernel)) {
+        checks.remove(Check.valueOf(parts[0].toUpperCase(Locale.ROOT)));
+      }
     }
     BigDecimal seconds = Setting.WATCHDOG.number();
     long unlessGiven = Setting.WATCHDOG.isOff() ? Long.MAX_VALUE : DEFAULT_LIMIT;

@@ -27,6 +27,11 @@ public record EmulatedChip(String name, Generation generation) {
     return ALL.stream().filter(chip -> chip.name.equals(name)).findAny().orElse(null);
   }
 
+  /** Whether its float atomics need coarse-grained memory. Those that are part of a CPU may not. */
+  public boolean dropsFloatAtomics() {
+    return name.matches("gfx(908|90a|101.|103[0124]|110[012])");
+  }
+
   /** How many vector registers one step in a kernel's descriptor stands for. */
   public int registerStep(int waveSize) {
     return waveSize == 32 || (generation.isCdna() && generation != Generation.CDNA1) ? 8 : 4;

@@ -41,6 +41,16 @@ public enum Generation {
     return this == RDNA4;
   }
 
+  /** Whether writes need an instruction to reach the whole device. Elsewhere a wait will do. */
+  public boolean marksReleases() {
+    return this == CDNA3 || this == CDNA4;
+  }
+
+  /** Whether an atomic store can be told from a plain one. */
+  public boolean marksAtomicStores() {
+    return marksReleases() || this == RDNA4;
+  }
+
   /** Whether a permute in wave64 reaches the other 32 lanes. */
   public boolean permutesAcrossHalves() {
     return this != RDNA2 && this != RDNA3;

@@ -39,7 +39,7 @@ public record Operand(
   private static final Map<String, Integer> NAMED =
       Map.of(
           "flat_scratch",
-          102,
+          Wave.FLAT_SCRATCH,
           "xnack_mask",
           104,
           "vcc",

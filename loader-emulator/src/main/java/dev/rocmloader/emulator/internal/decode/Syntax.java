@@ -130,6 +130,10 @@ public final class Syntax {
     return modifiers.containsKey(modifier);
   }
 
+  public boolean hasModifiers() {
+    return !modifiers.isEmpty();
+  }
+
   /** Takes the modifiers that are left, and gives their text, with a space before each. */
   public String takeModifiers() {
     StringBuilder rest = new StringBuilder();

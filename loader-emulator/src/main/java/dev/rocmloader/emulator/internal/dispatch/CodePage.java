@@ -30,7 +30,7 @@ final class CodePage {
 
   /** The page around an address: the known one if memory still has its bytes, or else a new one. */
   static CodePage around(GlobalMemory memory, long address, @Nullable CodePage known) {
-    int index = memory.locate(-1, address, Integer.BYTES, Operation.EXECUTE);
+    int index = memory.locate(address, Integer.BYTES, Operation.EXECUTE);
     int before = Math.min((int) address & (SIZE - 1), index & -Integer.BYTES);
     int length = Math.min(SIZE + Decoder.LONGEST, memory.bytes().capacity() - (index - before));
     ByteBuffer code = memory.bytes().slice(index - before, length);

@@ -1,9 +1,11 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
+import dev.rocmloader.emulator.InstructionKind;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;
 import dev.rocmloader.emulator.internal.decode.Disassembler.Line;
+import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.instructions.InstructionSet;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Instruction;
@@ -12,7 +14,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,6 @@ public final class Decoder {
 
   private static final int MOST_KEPT = 200_000;
   private static final int MOST_PAGES = 1024;
-  private static final Pattern MEMORY = Pattern.compile("\\s*(ds|flat|global|t?buffer)_");
 
   private final EmulatedChip chip;
   private final Disassembler disassembler;
@@ -33,7 +33,11 @@ public final class Decoder {
   private final Map<Long, CodePage> pages = new ConcurrentHashMap<>();
 
   /** An instruction. One that cannot be translated faults when it runs. */
-  record Decoded(int size, String text, Instruction instruction, boolean touchesMemory) {}
+  record Decoded(int size, String text, Instruction instruction, Effects effects) {
+    boolean touchesMemory() {
+      return effects.kind == InstructionKind.MEMORY || effects.kind == InstructionKind.LDS;
+    }
+  }
 
   /** An instruction's bytes. A buffer would do, but its hash makes too many of them collide. */
   private record Encoding(long low, long high, int size) {
@@ -77,6 +81,11 @@ public final class Decoder {
     CodePage page = CodePage.around(memory, address, pages.get(number));
     pages.put(number, page);
     return page;
+  }
+
+  /** The one that was last found there. */
+  @Nullable CodePage knownPage(long address) {
+    return pages.get(address / CodePage.SIZE);
   }
 
   /** Fills in an instruction of a page. */
@@ -129,16 +138,17 @@ public final class Decoder {
   private Decoded translate(Line line, byte[] code, int offset) {
     int word = (int) Encoding.of(code, offset, Integer.BYTES).low;
     Instruction instruction;
+    Effects effects = Effects.UNKNOWN;
     try {
       instruction = InstructionSet.translate(line.text(), word, chip.generation());
+      effects = new Effects(line.text(), chip.generation());
     } catch (KernelFault unknown) {
       instruction =
           wave -> {
             throw unknown;
           };
     }
-    Decoded result =
-        new Decoded(line.size(), line.text(), instruction, MEMORY.matcher(line.text()).lookingAt());
+    Decoded result = new Decoded(line.size(), line.text(), instruction, effects);
     if (line.size() <= LONGEST) {
       decoded.put(Encoding.of(code, offset, line.size()), result);
     }

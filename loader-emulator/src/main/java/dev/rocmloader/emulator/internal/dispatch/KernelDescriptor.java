@@ -1,18 +1,26 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.chips.Generation;
+import dev.rocmloader.emulator.internal.effects.RegisterSet;
+import dev.rocmloader.emulator.internal.inspection.Arguments;
+import dev.rocmloader.emulator.internal.inspection.Inspector;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * The 64 bytes in which a kernel says how its waves start, as LLVM's AMDGPU guide lays them out.
  */
 final class KernelDescriptor {
   // The fields' offsets.
+  private static final int ARGUMENTS_SIZE = 8;
   private static final int ENTRY = 16;
+  private static final int RESOURCES_3 = 44;
   private static final int RESOURCES_1 = 48;
   private static final int RESOURCES_2 = 52;
   private static final int PROPERTIES = 56;
@@ -51,6 +59,9 @@ final class KernelDescriptor {
   private final int mode;
   private final int[] userScalars = new int[32];
   private int userCount;
+  private final int argumentsSize;
+  private final int[] preloading;
+  private final BitSet unreserved = new BitSet();
 
   /** The first vector registers of each thread in the last block, which the next likely shares. */
   private int[][] threadIds = {};
@@ -78,6 +89,9 @@ final class KernelDescriptor {
       userScalars[userCount++] = packet.scratchSize();
     }
     int preloaded = properties >> 16 & 0x7f;
+    argumentsSize = memory.readInt(at + ARGUMENTS_SIZE);
+    preloading = new int[] {userCount, 4 * (properties >>> 23), preloaded};
+    reserve(memory.readInt(at + RESOURCES_1), memory.readInt(at + RESOURCES_3), chip);
     for (int i = 0; i < preloaded; i++) {
       userScalars[userCount++] =
           memory.readInt(packet.arguments() + 4L * ((properties >>> 23) + i));
@@ -100,6 +114,44 @@ final class KernelDescriptor {
     }
   }
 
+  /** From gfx90a, the accumulators take the upper part of the vector registers. */
+  private void reserve(int firstResources, int thirdResources, EmulatedChip chip) {
+    int all = ((firstResources & 0x3f) + 1) * chip.registerStep(waveSize);
+    boolean shared = generation.isCdna() && generation != Generation.CDNA1;
+    int vectors =
+        Math.min(shared ? ((thirdResources & 0x3f) + 1) * 4 : all, Wave.FIRST_ACCUMULATOR);
+    int accumulators = Math.min(shared ? Math.max(0, all - vectors) : all, Wave.FIRST_ACCUMULATOR);
+    unreserved.set(
+        RegisterSet.FIRST_VECTOR + vectors, RegisterSet.FIRST_VECTOR + Wave.FIRST_ACCUMULATOR);
+    unreserved.set(
+        RegisterSet.FIRST_VECTOR + Wave.FIRST_ACCUMULATOR + accumulators, RegisterSet.LIMIT);
+    if (generation.isCdna()) {
+      // Hardware gives them in sixteens, though the field counts eights.
+      unreserved.set(
+          Math.min(((firstResources >> 7 & 7) + 1) * 16, Wave.FLAT_SCRATCH), Wave.FLAT_SCRATCH);
+    }
+  }
+
+  Inspector.Start inspection(Rules rules, Packet packet, GlobalMemory memory) {
+    BitSet unwritten = new BitSet();
+    unwritten.set(0, Wave.FLAT_SCRATCH);
+    unwritten.clear(
+        0,
+        (resources >> 1 & 0x1f)
+            + Integer.bitCount(resources >> FIRST_BLOCK_ID & 0xf)
+            + (resources & 1));
+    unwritten.set(
+        RegisterSet.FIRST_VECTOR + (generation.packsThreadIds() ? 1 : (resources >> 11 & 3) + 1),
+        RegisterSet.LIMIT);
+    return new Inspector.Start(
+        rules,
+        generation,
+        Arrays.copyOf(unwritten.toLongArray(), RegisterSet.WORDS),
+        Arrays.copyOf(unreserved.toLongArray(), RegisterSet.WORDS),
+        new Arguments(memory, packet.arguments(), argumentsSize, packet.slices()),
+        preloading);
+  }
+
   private static int mode(int resources, Generation generation) {
     // gfx12 gave these two bits other meanings, and always clamps NaN.
     boolean fixed = generation == Generation.RDNA4;
@@ -118,6 +170,7 @@ final class KernelDescriptor {
 
   /** Sets the first state of a wave, which has this index in a block of that position and size. */
   void start(Wave wave, int index, Size3 block, Size3 size) {
+    wave.spoilRegisters();
     wave.pc = entry;
     wave.index = index;
     wave.mode = mode;
@@ -131,7 +184,10 @@ final class KernelDescriptor {
     }
     if (Wave.has(resources, BLOCK_INFO)) {
       int waves = (int) (size.volume() + waveSize - 1) / waveSize;
-      wave.scalars[next] = waves | (index == 0 ? 1 << 31 : generation.isCdna() ? 0 : index << 20);
+      wave.scalars[next++] = waves | (index == 0 ? 1 << 31 : generation.isCdna() ? 0 : index << 20);
+    }
+    if (Wave.has(resources, 0)) {
+      wave.scalars[next] = 0; // The wave's offset in scratch memory.
     }
     if (generation.hasBlockIdsInTrapRegisters()) {
       wave.scalars[Wave.TTMP + 9] = ids[0];

@@ -1,18 +1,32 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.host.Log;
+import dev.rocmloader.emulator.internal.checks.Check;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
+import dev.rocmloader.emulator.internal.inspection.SiteCounts;
+import dev.rocmloader.emulator.internal.inspection.Tally;
+import dev.rocmloader.emulator.internal.inspection.ThreadTrace;
 import dev.rocmloader.emulator.internal.memory.Allocations;
+import dev.rocmloader.emulator.internal.memory.GlobalChecks;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.memory.GridSync;
+import dev.rocmloader.emulator.internal.races.LaunchHistory;
+import dev.rocmloader.emulator.internal.races.Race;
+import dev.rocmloader.emulator.internal.races.RaceFinder;
 import dev.rocmloader.emulator.internal.wave.Temporaries;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,7 +64,14 @@ public final class KernelRun {
   private final GridSync grid = new GridSync();
   private final AtomicLong nextBlock = new AtomicLong();
   private final AtomicReference<@Nullable Incident> incident = new AtomicReference<>();
+  private final LaunchHistory history = new LaunchHistory();
+  private final @Nullable ThreadTrace trace;
+
+  /** Null unless it is counted. */
+  private @Nullable Map<Long, Tally> bySite;
+
   private volatile long entry;
+  private volatile int waveSize;
 
   /**
    * Prepares a dispatch.
@@ -70,6 +91,27 @@ public final class KernelRun {
     this.rules = rules;
     chip = decoder.chip();
     program = new Program(decoder);
+    trace = ThreadTrace.fromSetting(packet.kernel());
+  }
+
+  /** Before it runs. */
+  public void count() {
+    bySite = new ConcurrentHashMap<>();
+  }
+
+  /** After it has run. Instructions without a source line are under the empty text. */
+  public Map<String, Tally> countsByLine(SourceLines lines) {
+    Map<Long, Tally> all = Objects.requireNonNull(bySite);
+    Map<Long, String> found = lines.at(all.keySet());
+    Map<String, Tally> byLine = new HashMap<>();
+    all.forEach(
+        (site, tally) ->
+            byLine.computeIfAbsent(innermost(found, site), line -> new Tally()).add(tally));
+    return byLine;
+  }
+
+  private static String innermost(Map<Long, String> lines, long site) {
+    return lines.getOrDefault(site, "").split(", called from ", 2)[0];
   }
 
   /** Runs it on this thread and on some more. Gives what ended it early, or null. */
@@ -79,10 +121,38 @@ public final class KernelRun {
     } else {
       spread(helpers, threads);
     }
+    Race suspect = history.unexcused();
+    if (suspect != null && incident.get() == null) {
+      note(Incident.of(suspect, packet, waveSize, allocations));
+    }
+    if (trace != null) {
+      log(trace, lines.at(trace.sites()));
+    }
     Incident first = incident.get();
-    return first == null
-        ? null
-        : first.describe(packet.kernel(), chip.name(), address -> describe(address, lines));
+    if (first == null) {
+      return null;
+    }
+    Map<Long, String> found =
+        lines.at(first.places().stream().map(Incident.Place::address).toList());
+    return first.describe(
+        packet.kernel(), chip.name(), address -> describe(address, found.get(address)));
+  }
+
+  private void log(ThreadTrace traced, Map<Long, String> lines) {
+    Log.info(
+        "Thread %s of block %s in the kernel %s:%s"
+            .formatted(
+                new Size3(traced.thread[0], traced.thread[1], traced.thread[2]),
+                new Size3(traced.block[0], traced.block[1], traced.block[2]),
+                MangledName.nameOrSymbol(packet.kernel()),
+                traced.describe(
+                    site ->
+                        "%-20s %s"
+                            .formatted(
+                                lines.containsKey(site)
+                                    ? innermost(lines, site)
+                                    : "0x" + Long.toHexString(site - entry),
+                                program.textAt(site)))));
   }
 
   private void spread(Executor helpers, int threads) {
@@ -99,11 +169,33 @@ public final class KernelRun {
   }
 
   private void work() {
-    GlobalMemory memory = new GlobalMemory(allocations, grid);
+    RaceFinder races = rules.has(Check.RACES) ? new RaceFinder(history, chip.generation()) : null;
+    GlobalMemory memory =
+        new GlobalMemory(
+            allocations,
+            grid,
+            new GlobalChecks(rules, races, packet.arguments(), chip.dropsFloatAtomics()));
+    Map<Long, Tally> all = bySite;
+    SiteCounts counts = all == null ? null : new SiteCounts();
     try {
       KernelDescriptor kernel = new KernelDescriptor(packet, chip, memory);
       entry = kernel.entry;
-      new BlockRunner(kernel, memory).run();
+      waveSize = kernel.waveSize;
+      new BlockRunner(
+              new Station(
+                  packet,
+                  kernel,
+                  kernel.inspection(rules, packet, memory),
+                  memory,
+                  new Temporaries(),
+                  counts,
+                  trace))
+          .run();
+      if (all != null && counts != null) {
+        counts.bySite.forEach((site, tally) -> all.merge(site, tally, Tally::add));
+      }
+    } catch (Race race) {
+      note(Incident.of(race, packet, waveSize, allocations));
     } catch (RuntimeException | Error e) {
       note(Incident.outsideBlocks(e));
     } finally {
@@ -115,9 +207,8 @@ public final class KernelRun {
     incident.updateAndGet(known -> known == null || next.block() < known.block() ? next : known);
   }
 
-  private String describe(long address, SourceLines lines) {
+  private String describe(long address, @Nullable String line) {
     String text = program.textAt(address);
-    String line = lines.at(address);
     long offset = address - entry;
     return (line == null ? "" : line + ", ")
         + (text == null ? "" : "\"" + text + "\", ")
@@ -128,17 +219,14 @@ public final class KernelRun {
 
   /** One thread's workgroups, which exist only while they run. */
   private final class BlockRunner {
-    private final KernelDescriptor kernel;
-    private final GlobalMemory memory;
-    private final Temporaries temporaries = new Temporaries();
+    private final Station station;
     private final Deque<Workgroup> resident = new ArrayDeque<>();
     private final long blocks = packet.blocks().volume();
     private long heldSince = System.nanoTime();
     private long clock = threadTime.getAsLong();
 
-    BlockRunner(KernelDescriptor kernel, GlobalMemory memory) {
-      this.kernel = kernel;
-      this.memory = memory;
+    BlockRunner(Station station) {
+      this.station = station;
     }
 
     void run() {
@@ -171,7 +259,7 @@ public final class KernelRun {
     private void startAnother() {
       long index = nextBlock.getAndIncrement();
       if (index < blocks) {
-        Workgroup group = new Workgroup(packet, kernel, rules, index, memory, temporaries);
+        Workgroup group = new Workgroup(station, index);
         group.began = clock;
         resident.add(group);
       }
@@ -202,7 +290,7 @@ public final class KernelRun {
     private void passTime() {
       long now = System.nanoTime();
       if (now - heldSince > HOLD_NANOS) {
-        memory.release();
+        station.memory().release();
         heldSince = now;
         clock = threadTime.getAsLong();
       }

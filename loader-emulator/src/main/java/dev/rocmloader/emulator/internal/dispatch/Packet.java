@@ -1,5 +1,8 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
+import dev.rocmloader.emulator.internal.memory.Extent;
+import java.util.List;
+
 /**
  * A kernel that a queue has reached.
  *
@@ -7,6 +10,7 @@ package dev.rocmloader.emulator.internal.dispatch;
  * @param address where the packet itself is
  * @param queue the address of the runtime's description of the queue
  * @param id the packet's number in its queue
+ * @param slices those of its buffers that are only a part of an allocation
  */
 public record Packet(
     String kernel,
@@ -18,7 +22,8 @@ public record Packet(
     long arguments,
     long address,
     long queue,
-    long id) {
+    long id,
+    List<Extent> slices) {
 
   /** The size of the grid in blocks. */
   Size3 blocks() {
@@ -26,6 +31,11 @@ public record Packet(
         (threads.x() + block.x() - 1) / block.x(),
         (threads.y() + block.y() - 1) / block.y(),
         (threads.z() + block.z() - 1) / block.z());
+  }
+
+  /** The position of a thread in its block. Both are given by their numbers. */
+  Size3 threadAt(long block, long thread) {
+    return sizeOf(blocks().position(block)).position(thread);
   }
 
   /** The size of a block, which is smaller at the grid's far edges. */

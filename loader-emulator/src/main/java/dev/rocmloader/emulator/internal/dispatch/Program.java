@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.dispatch.Decoder.Decoded;
+import dev.rocmloader.emulator.internal.inspection.Inspector;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import dev.rocmloader.emulator.internal.wave.Wave.State;
@@ -25,7 +26,7 @@ final class Program {
    *
    * @param pace once less than this is left of its turn, it also stops before it touches memory
    */
-  void run(Wave wave, int pace) {
+  void run(Wave wave, @Nullable Inspector inspector, int pace) {
     CodePage page = pageOf(wave);
     while (true) {
       long address = wave.pc;
@@ -36,6 +37,9 @@ final class Program {
       if (wave.turn < pace && next.touchesMemory()) {
         return;
       }
+      if (inspector != null) {
+        inspector.before(wave, next.effects());
+      }
       wave.pc = address + next.size();
       if (next.instruction() != Instruction.NOTHING) {
         try {
@@ -44,6 +48,9 @@ final class Program {
           wave.pc = address;
           throw e;
         }
+      }
+      if (inspector != null) {
+        inspector.after(wave, next.effects(), address);
       }
       if (wave.state != State.RUNNING || --wave.turn <= 0) {
         return;
@@ -54,9 +61,16 @@ final class Program {
     }
   }
 
+  /** The instruction that a wave is at. */
+  Decoded next(Wave wave) {
+    CodePage page = pageOf(wave);
+    Decoded known = page.instructions[page.slotOf(wave.pc)];
+    return known != null ? known : decoder.decode(page, page.slotOf(wave.pc));
+  }
+
   /** The text of the instruction at an address, if one was decoded there. */
   @Nullable String textAt(long address) {
-    CodePage page = recent[placeOf(address)];
+    CodePage page = decoder.knownPage(address);
     Decoded decoded =
         page != null && page.has(address) ? page.instructions[page.slotOf(address)] : null;
     return decoded == null ? null : decoded.text();

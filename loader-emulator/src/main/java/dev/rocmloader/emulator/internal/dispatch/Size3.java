@@ -11,6 +11,12 @@ public record Size3(long x, long y, long z) {
     return new Size3(index % x, index / x % y, index / x / y);
   }
 
+  /** The number of a position, or -1 if that is outside. */
+  long indexOf(long[] position) {
+    boolean inside = position[0] < x && position[1] < y && position[2] < z;
+    return inside ? position[0] + x * (position[1] + y * position[2]) : -1;
+  }
+
   @Override
   public String toString() {
     return "(" + x + ", " + y + ", " + z + ")";

@@ -1,9 +1,10 @@
 package dev.rocmloader.emulator.internal.dispatch;
 
-import org.jspecify.annotations.Nullable;
+import java.util.Collection;
+import java.util.Map;
 
 /** Finds where loaded code came from. */
 public interface SourceLines {
-  /** The file and line of the instruction at an address, or null if its code has none. */
-  @Nullable String at(long address);
+  /** The file and line of each instruction that has any, by its address. All are in one module. */
+  Map<Long, String> at(Collection<Long> addresses);
 }

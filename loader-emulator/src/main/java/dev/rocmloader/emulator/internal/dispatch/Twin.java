@@ -2,6 +2,10 @@ package dev.rocmloader.emulator.internal.dispatch;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.effects.Effects;
+import dev.rocmloader.emulator.internal.effects.RegisterSet;
+import dev.rocmloader.emulator.internal.inspection.Inspector;
+import dev.rocmloader.emulator.internal.inspection.UnwrittenRegisters;
 import dev.rocmloader.emulator.internal.memory.Lds;
 import dev.rocmloader.emulator.internal.memory.LdsChecks;
 import dev.rocmloader.emulator.internal.memory.Trace;
@@ -30,11 +34,9 @@ final class Twin {
    */
   record Use(Read read, int lane, String how, long address) {}
 
-  /** The most instructions in the first rounds of a loop that waits for a flag. */
-  private static final int LONGEST_SPIN = 300;
-
   private final Wave[] originals;
   private final Wave[] copies;
+  private final @Nullable Inspector[] inspectors;
   private final @Nullable LdsChecks checks;
   private final Trace trace = new Trace();
   private final @Nullable Read[] byLane;
@@ -42,22 +44,41 @@ final class Twin {
   private final Map<Long, Boolean> spins = new HashMap<>();
   private @Nullable Read latest;
 
-  Twin(Wave[] waves, @Nullable LdsChecks checks) {
+  Twin(Wave[] waves, @Nullable Inspector[] inspectors, @Nullable LdsChecks checks) {
+    this.inspectors = inspectors;
     this.checks = checks;
     originals = waves;
     Lds lds = waves[0].lds.twin();
     copies =
         IntStream.range(0, waves.length).mapToObj(i -> waves[i].copy(lds)).toArray(Wave[]::new);
+    for (int i = 0; i < copies.length; i++) {
+      UnwrittenRegisters unwritten = unwrittenOf(i);
+      if (unwritten != null) {
+        copies[i].flipUnwritten(unwritten::hasScalar, unwritten::hasVector);
+      }
+    }
     byLane = new Read[waves.length * Wave.MOST_LANES];
     byWave = new Read[waves.length];
   }
 
+  private @Nullable UnwrittenRegisters unwrittenOf(int wave) {
+    Inspector inspector = inspectors[wave];
+    return inspector == null ? null : inspector.registers;
+  }
+
   /** Whether all garbage has been overwritten, so that this is no longer needed. */
   boolean hasCaughtUp() {
-    return IntStream.range(0, copies.length)
-            .allMatch(
-                i -> originals[i].state == State.ENDED || originals[i].holdsTheSameAs(copies[i]))
+    return IntStream.range(0, copies.length).allMatch(this::hasCaughtUp)
         && originals[0].lds.holdsTheSameAs(copies[0].lds);
+  }
+
+  private boolean hasCaughtUp(int index) {
+    Wave wave = originals[index];
+    UnwrittenRegisters unwritten = unwrittenOf(index);
+    return wave.state == State.ENDED
+        || (unwritten == null
+            ? wave.holdsTheSameAs(copies[index])
+            : wave.holdsTheSameAs(copies[index], unwritten::hasScalar, unwritten::hasVector));
   }
 
   /** Runs a wave and its copy as {@link Program#run} would, unless they part. */
@@ -90,19 +111,27 @@ final class Twin {
     long address = wave.pc;
     trace.record();
     wave.turn = 1;
-    program.run(wave, 0);
-    Doubt doubt = trace.doubt();
-    if (doubt != null) {
-      note(new Read(doubt, index, address));
-      if (checks != null && spins.computeIfAbsent(address, unused -> wouldSpin(program, copy))) {
-        checks.allowOrdering();
+    try {
+      program.run(wave, inspectors[index], 0);
+    } catch (KernelFault fault) {
+      noteDoubt(index, address);
+      if (latest == null
+          || !hasOtherAddress(program.next(wave).effects(), wave, copy, fault.lane())) {
+        throw fault;
       }
+      return use(index, fault.lane(), "decided an address", address);
+    }
+    if (noteDoubt(index, address)
+        && checks != null
+        && program.next(copy).effects().counter != Effects.Counter.NONE
+        && spins.computeIfAbsent(address, unused -> SpinProbe.wouldSpin(program, copy, trace))) {
+      checks.allowOrdering();
     }
     trace.replay();
     copy.state = State.RUNNING;
     copy.turn = 1;
     try {
-      program.run(copy, 0);
+      program.run(copy, null, 0);
       trace.finish();
     } catch (KernelFault differs) {
       String how =
@@ -117,45 +146,34 @@ final class Twin {
         index, lanes == 0 ? -1 : Long.numberOfTrailingZeros(lanes), "decided a branch", address);
   }
 
-  /**
-   * Whether a wave is about to read a flag that happens to be set already. Were LDS all zeros, it
-   * would come back to the read with nothing changed.
-   */
-  private boolean wouldSpin(Program program, Wave wave) {
-    Wave probe = wave.copy(new Lds(0));
-    Wave lastRound = null;
-    Trace nothing = new Trace();
-    nothing.replay();
-    wave.global.follow(nothing);
-    try {
-      for (int left = LONGEST_SPIN, rounds = 0; left > 0 && rounds < 3; left--) {
-        probe.turn = 1;
-        program.run(probe, 0);
-        if (probe.state != State.RUNNING) {
-          break;
-        }
-        if (probe.pc == wave.pc) {
-          if (lastRound != null && probe.holdsTheSameAs(lastRound)) {
-            return true;
-          }
-          lastRound = probe.copy(probe.lds);
-          rounds++;
-        }
+  /** Whether garbage is why an access has failed. */
+  private static boolean hasOtherAddress(Effects access, Wave wave, Wave copy, int lane) {
+    for (int register : access.addressing.members) {
+      int vector = register - RegisterSet.FIRST_VECTOR;
+      if (vector < 0
+          ? wave.scalars[register] != copy.scalars[register]
+          : lane >= 0 && wave.vector(vector)[lane] != copy.vector(vector)[lane]) {
+        return true;
       }
-      return false;
-    } catch (KernelFault leftTheLoop) {
-      return false;
-    } finally {
-      wave.global.follow(trace);
     }
+    return false;
   }
 
-  private void note(Read read) {
-    latest = read;
-    byWave[read.wave] = read;
-    for (long left = read.doubt.lanes(); left != 0; left &= left - 1) {
-      byLane[read.wave * Wave.MOST_LANES + Long.numberOfTrailingZeros(left)] = read;
+  private boolean noteDoubt(int wave, long address) {
+    Doubt doubt = trace.doubt();
+    if (doubt == null) {
+      return false;
     }
+    Read read = new Read(doubt, wave, address);
+    Read earlier = byWave[wave];
+    latest = read;
+    // A doubt about a register is the least likely cause, and has no lanes.
+    byWave[wave] =
+        doubt.lanes() == 0 && earlier != null && earlier.doubt.lanes() != 0 ? earlier : read;
+    for (long left = doubt.lanes(); left != 0; left &= left - 1) {
+      byLane[wave * Wave.MOST_LANES + Long.numberOfTrailingZeros(left)] = read;
+    }
+    return true;
   }
 
   private Use use(int wave, int lane, String how, long address) {

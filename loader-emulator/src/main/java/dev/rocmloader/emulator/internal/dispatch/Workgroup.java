@@ -7,14 +7,21 @@ import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.dispatch.Incident.Place;
+import dev.rocmloader.emulator.internal.inspection.Inspector;
+import dev.rocmloader.emulator.internal.memory.GlobalChecks;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.memory.Lds;
 import dev.rocmloader.emulator.internal.memory.LdsChecks;
-import dev.rocmloader.emulator.internal.wave.Temporaries;
+import dev.rocmloader.emulator.internal.memory.ScratchMemory;
+import dev.rocmloader.emulator.internal.races.BlockOrder;
+import dev.rocmloader.emulator.internal.races.Race;
+import dev.rocmloader.emulator.internal.races.Touch;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import dev.rocmloader.emulator.internal.wave.Wave.State;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The waves of one block, which take turns on one thread and meet at barriers. */
@@ -32,7 +39,10 @@ final class Workgroup {
 
   private final Size3 position;
   private final Size3 size;
+  private final Station station;
   private final Wave[] waves;
+  private final @Nullable Inspector[] inspectors;
+  private final BlockOrder order;
   private final @Nullable LdsChecks checks;
   private final @Nullable BarrierWatch barriers;
   private @Nullable Twin twin;
@@ -45,13 +55,12 @@ final class Workgroup {
    */
   private final boolean keepsPace;
 
-  Workgroup(
-      Packet packet,
-      KernelDescriptor kernel,
-      Rules rules,
-      long index,
-      GlobalMemory memory,
-      Temporaries temporaries) {
+  Workgroup(Station station, long index) {
+    this.station = station;
+    Packet packet = station.packet();
+    KernelDescriptor kernel = station.kernel();
+    Rules rules = station.start().rules();
+    GlobalMemory memory = station.memory();
     this.index = index;
     keepsPace = !rules.has(Check.RACES);
     position = packet.blocks().position(index);
@@ -60,10 +69,20 @@ final class Workgroup {
     checks = rules.checks().isEmpty() ? null : new LdsChecks(packet.ldsSize(), rules);
     Lds lds = new Lds(packet.ldsSize(), checks);
     long[] threads = new long[waves.length];
+    inspectors = new Inspector[waves.length];
+    order = new BlockOrder(index, waves.length, () -> checks != null && checks.isOrdered());
+    Consumer<Doubt> doubts = rules.has(Check.UNWRITTEN) ? memory::raise : null;
     for (int i = 0; i < waves.length; i++) {
-      waves[i] = new Wave(kernel.waveSize, memory, lds, packet.scratchSize(), temporaries);
+      waves[i] =
+          new Wave(
+              kernel.waveSize,
+              memory,
+              lds,
+              new ScratchMemory(kernel.waveSize, packet.scratchSize(), doubts),
+              station.temporaries());
       kernel.start(waves[i], i, position, size);
       threads[i] = waves[i].exec();
+      inspectors[i] = station.inspectorOf(index, size, waves[i], checks);
     }
     barriers = rules.has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
   }
@@ -79,6 +98,11 @@ final class Workgroup {
 
   /** Gives each wave a turn, which goes on across barriers. True if the block has ended. */
   boolean takeTurn(Program program) {
+    GlobalChecks global = station.memory().checks;
+    if (global.races != null && checks != null) {
+      global.races.enter(order);
+      global.onSpin = checks::allowOrdering;
+    }
     for (Wave wave : waves) {
       wave.turn = TURN;
       wave.polling = false;
@@ -156,6 +180,7 @@ final class Workgroup {
     }
     if (least != passed && checks != null) {
       checks.passBarrier();
+      order.passBarrier();
     }
     passed = least;
     return least != Long.MAX_VALUE;
@@ -168,9 +193,21 @@ final class Workgroup {
       if (use != null) {
         return used(program, number, use);
       }
+    } catch (Race race) {
+      boolean mayBeAFlag =
+          race.first.moment.block() == index && race.second.kind == Touch.Kind.READ;
+      if (checks == null || !mayBeAFlag || !SpinProbe.wouldSpin(program, wave, null)) {
+        throw race;
+      }
+      checks.allowOrdering();
+    } catch (KernelFault fault) {
+      List<Place> places = new ArrayList<>(List.of(place(number, fault.lane(), wave.pc)));
+      if (fault.opening() != null) {
+        places.add(new Place(fault.opening(), fault.site()));
+      }
+      return new Incident(index, Incident.what(fault), places);
     } catch (RuntimeException e) {
-      int lane = e instanceof KernelFault known ? known.lane() : -1;
-      return new Incident(index, Incident.what(e), List.of(place(number, lane, wave.pc)));
+      return new Incident(index, Incident.what(e), List.of(place(number, -1, wave.pc)));
     }
     Absence absence = barriers == null ? null : attend(barriers, number);
     return absence == null ? null : absent(absence);
@@ -178,15 +215,27 @@ final class Workgroup {
 
   private Twin.@Nullable Use advance(Program program, int number) {
     waves[number].global.takeWriters();
+    order.enter(number);
     if (checks != null) {
       checks.enter(number);
     }
     if (twin == null) {
       try {
-        program.run(waves[number], paceFor(number));
+        program.run(waves[number], inspectors[number], paceFor(number));
         return null;
       } catch (Doubt first) {
-        twin = new Twin(waves, checks);
+        if (System.getenv("TWINS") != null && index == 0)
+          System.err.println(
+              "TWIN "
+                  + station
+                      .packet()
+                      .kernel()
+                      .substring(0, Math.min(60, station.packet().kernel().length()))
+                  + " "
+                  + first.asFault(-1).getMessage().replaceAll("0x\\w+|\\d+", "N")
+                  + " @ "
+                  + program.textAt(waves[number].pc)); // DEBUG
+        twin = new Twin(waves, inspectors, checks);
       }
     }
     return twin.run(program, number, paceFor(number));
@@ -201,7 +250,7 @@ final class Workgroup {
         wave.turn = TURN;
         try {
           advance(program, other);
-        } catch (KernelFault later) {
+        } catch (KernelFault | Race later) {
           // The first fault is the one to report.
         }
       }

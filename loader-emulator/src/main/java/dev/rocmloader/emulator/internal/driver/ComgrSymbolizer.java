@@ -9,7 +9,10 @@ import dev.rocmloader.core.internal.runtime.WorkerPool;
 import dev.rocmloader.core.internal.shim.ShimApi;
 import dev.rocmloader.emulator.internal.dispatch.SourceLines;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +37,29 @@ final class ComgrSymbolizer implements SourceLines {
   }
 
   @Override
-  public @Nullable String at(long address) {
+  public Map<Long, String> at(Collection<Long> addresses) {
+    if (addresses.isEmpty()) {
+      return Map.of();
+    }
+    long address = addresses.iterator().next();
     long[] start = new long[1];
     long size = driver.rocm_simulator_debug_file(address, new byte[1], 0, start);
     if (size == 0 || size >= Integer.MAX_VALUE) {
-      return null;
+      return Map.of();
     }
     byte[] file = new byte[(int) size];
     if (driver.rocm_simulator_debug_file(address, file, size, start) != size) {
-      return null;
+      return Map.of();
     }
     try {
-      return describe(
-          workers.run(
-              NativeRuntime.installation(),
-              List.of(),
-              LIMIT,
-              worker -> frames(worker.runtime(), file, address - start[0])));
+      return workers.run(
+          NativeRuntime.installation(),
+          List.of(),
+          LIMIT,
+          worker -> lines(worker.runtime(), file, start[0], addresses));
     } catch (RocmException e) {
-      Log.warn("Cannot find the source line of a kernel's fault", e);
-      return null;
+      Log.warn("Cannot find the source lines of a kernel", e);
+      return Map.of();
     }
   }
 
@@ -67,24 +73,29 @@ final class ComgrSymbolizer implements SourceLines {
     return shown.isEmpty() ? null : String.join(", called from ", shown);
   }
 
-  private static String frames(NativeRuntime worker, byte[] file, long offset) {
+  private static Map<Long, String> lines(
+      NativeRuntime worker, byte[] file, long start, Collection<Long> addresses) {
+    Map<Long, String> lines = new HashMap<>();
     SymbolizerApi comgr = SymbolizerApi.BINDER.bind(worker.library(Role.COMGR)).functions();
     long[] data = new long[1];
     long[] symbolizer = new long[1];
-    byte[] text = new byte[ShimApi.TEXT];
     comgr.amd_comgr_create_data(SymbolizerApi.AMD_COMGR_DATA_KIND_EXECUTABLE, data);
     try {
       comgr.amd_comgr_set_data(data[0], file.length, file);
       comgr.amd_comgr_create_symbolizer_info(
           data[0], worker.shim().callback("rocm_loader_keep_text"), symbolizer);
       try {
-        comgr.amd_comgr_symbolize(symbolizer[0], offset, true, text);
+        for (long address : addresses) {
+          byte[] text = new byte[ShimApi.TEXT];
+          comgr.amd_comgr_symbolize(symbolizer[0], address - start, true, text);
+          lines.computeIfAbsent(address, unused -> describe(CStrings.text(text)));
+        }
       } finally {
         comgr.amd_comgr_destroy_symbolizer_info(symbolizer[0]);
       }
     } finally {
       comgr.amd_comgr_release_data(data[0]);
     }
-    return CStrings.text(text);
+    return lines;
   }
 }

@@ -3,7 +3,9 @@ package dev.rocmloader.emulator.internal.driver;
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
 import dev.rocmloader.emulator.internal.memory.Allocations;
+import dev.rocmloader.emulator.internal.memory.Extent;
 import dev.rocmloader.emulator.internal.memory.Window;
+import dev.rocmloader.emulator.internal.memory.WrittenBytes;
 import org.jspecify.annotations.Nullable;
 
 /** The simulated driver's memory, as it was when a kernel was enqueued. */
@@ -22,6 +24,7 @@ final class DriverAllocations implements Allocations {
   private static final int VIEW = 2;
   private static final int READ_ONLY = 3;
   private static final int FINE_GRAINED = 4;
+  private static final int WRITTEN_BITS = 5;
   private static final int CLOSED = 2;
   private static final int MAPPED = 3;
   private static final int IS_CODE = 4;
@@ -39,7 +42,7 @@ final class DriverAllocations implements Allocations {
 
   @Override
   public @Nullable Window hold(long address) {
-    long[] held = new long[FINE_GRAINED + 1];
+    long[] held = new long[WRITTEN_BITS + 1];
     long block = driver.rocm_simulator_hold(address, tick, exact, held);
     if (block == 0) {
       return null;
@@ -47,8 +50,14 @@ final class DriverAllocations implements Allocations {
     long skipped = (address - held[START]) & -WINDOW;
     int size = (int) Math.min(held[SIZE] - skipped, WINDOW + OVERLAP);
     return new Window(
+        new Extent(held[START], held[SIZE], false),
         held[START] + skipped,
         LocalProcess.get().view(held[VIEW] + skipped, size),
+        held[WRITTEN_BITS] == 0
+            ? null
+            : new WrittenBytes(
+                LocalProcess.get()
+                    .view(held[WRITTEN_BITS] + skipped / Byte.SIZE, (size + 63) / 64 * Long.BYTES)),
         held[READ_ONLY] == 0,
         held[FINE_GRAINED] != 0,
         () -> driver.rocm_simulator_release(block));

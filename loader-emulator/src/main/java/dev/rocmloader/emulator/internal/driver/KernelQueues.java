@@ -14,7 +14,10 @@ import dev.rocmloader.emulator.internal.dispatch.Packet;
 import dev.rocmloader.emulator.internal.dispatch.Size3;
 import dev.rocmloader.emulator.internal.dispatch.SourceLines;
 import dev.rocmloader.emulator.internal.memory.Allocations;
+import dev.rocmloader.emulator.internal.memory.Extent;
+import dev.rocmloader.target.internal.types.MangledName;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,25 +38,25 @@ final class KernelQueues {
   private static final int DESCRIPTOR = 32;
   private static final int ARGUMENTS = 40;
   private static final int PACKET_ADDRESS = 64;
-  private static final int READ_INDEX_ADDRESS = 72;
+  private static final int QUEUE_ADDRESS = 72;
   private static final int DISPATCH_ID = 80;
   private static final int TICK = 88;
   private static final int QUEUE = 96;
   private static final int GPU = 100;
-  private static final int NAME = 104;
+  private static final int LOCATION = 104;
+  private static final int OWNER = 112;
+  private static final int SLICES = 136;
+  private static final int NAME = SLICES + 32 * 2 * Long.BYTES;
   private static final int NAME_SIZE = 1024;
 
-  /** Where amd_queue_t has read_dispatch_id. */
-  private static final int READ_INDEX_IN_QUEUE = 128;
-
   private final DriverApi driver;
-  private final Emulator.Listener listener;
+  private final EmulatorService.Listener listener;
   private final SourceLines lines;
   private final List<Decoder> decoders;
   private final Executor threads = Threads.cached("rocm-emulator");
 
   /** Takes the chip of each simulated GPU. */
-  KernelQueues(DriverApi driver, List<EmulatedChip> chips, Emulator.Listener listener) {
+  KernelQueues(DriverApi driver, List<EmulatedChip> chips, EmulatorService.Listener listener) {
     this.listener = listener;
     this.driver = driver;
     lines = new ComgrSymbolizer(driver);
@@ -77,6 +80,9 @@ final class KernelQueues {
           }
         });
     isOurs.complete(driver.rocm_simulator_start_emulating() != 0);
+    if (isOurs.join()) {
+      Counting.allow();
+    }
   }
 
   private void serve() {
@@ -105,28 +111,44 @@ final class KernelQueues {
   }
 
   private @Nullable String faultOf(Cell job) {
-    Rules rules;
+    ByteBuffer fields = job.buffer();
+    Packet packet = packet(job);
+    KernelRun run;
     try {
-      rules = rules();
+      // The settings are read for each kernel, so that one test can change them.
+      Rules rules = Rules.fromSettings(packet.kernel());
+      Allocations allocations =
+          new DriverAllocations(driver, fields.getLong(TICK), rules.has(Check.BOUNDS));
+      run =
+          new KernelRun(
+              packet,
+              decoders.get(fields.getInt(GPU)),
+              allocations,
+              rules,
+              driver::rocm_simulator_thread_time);
     } catch (IllegalArgumentException e) {
       return e.getMessage();
     }
-    Allocations allocations =
-        new DriverAllocations(driver, job.buffer().getLong(TICK), rules.has(Check.BOUNDS));
-    Decoder decoder = decoders.get(job.buffer().getInt(GPU));
-    Packet packet = packet(job);
+    List<Counting> counters = Counting.of(fields.getLong(LOCATION), fields.getLong(OWNER));
+    if (!counters.isEmpty()) {
+      run.count();
+    }
     listener.starts(packet);
-    return new KernelRun(packet, decoder, allocations, rules, driver::rocm_simulator_thread_time)
-        .run(threads, Runtime.getRuntime().availableProcessors(), lines);
-  }
-
-  /** The settings are read for each kernel, so that one test can change them. */
-  static Rules rules() {
-    return Rules.fromSettings();
+    String fault = run.run(threads, Runtime.getRuntime().availableProcessors(), lines);
+    if (!counters.isEmpty()) {
+      LaunchCounts counts =
+          new LaunchCounts(MangledName.nameOrSymbol(packet.kernel()), run.countsByLine(lines));
+      counters.forEach(counter -> counter.add(counts));
+    }
+    return fault;
   }
 
   private static Packet packet(Cell job) {
     ByteBuffer fields = job.buffer();
+    List<Extent> slices = new ArrayList<>();
+    for (int at = SLICES; at < NAME && fields.getLong(at) != 0; at += 2 * Long.BYTES) {
+      slices.add(new Extent(fields.getLong(at), fields.getLong(at + Long.BYTES), true));
+    }
     return new Packet(
         CStrings.text(job.array(), NAME, NAME_SIZE),
         new Size3(
@@ -139,8 +161,9 @@ final class KernelQueues {
         fields.getLong(DESCRIPTOR),
         fields.getLong(ARGUMENTS),
         fields.getLong(PACKET_ADDRESS),
-        fields.getLong(READ_INDEX_ADDRESS) - READ_INDEX_IN_QUEUE,
-        fields.getLong(DISPATCH_ID));
+        fields.getLong(QUEUE_ADDRESS),
+        fields.getLong(DISPATCH_ID),
+        slices);
   }
 
   private static long unsigned(ByteBuffer fields, int offset) {

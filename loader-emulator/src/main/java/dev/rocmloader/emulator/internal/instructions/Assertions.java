@@ -106,7 +106,10 @@ final class Assertions {
   static KernelFault trapOf(Wave wave) {
     LastWords words = wave.lastWords;
     if (words == null) {
-      return new KernelFault("trapped, as after abort() or __builtin_trap()");
+      return new KernelFault(
+          wave.causeOfTrap != null
+              ? wave.causeOfTrap.get()
+              : "trapped, as after abort() or __builtin_trap()");
     }
     ByteBuffer bytes = littleEndian(words.bytes().getBytes(ISO_8859_1));
     String text =

@@ -11,7 +11,6 @@ import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U64;
 import static dev.rocmloader.emulator.internal.operands.Type.real;
 
-import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
@@ -201,11 +200,7 @@ final class Atomics {
     Source second = new Source(Operand.of(Kind.VECTOR, more), type, 2);
     first.treat(Subnormals.KEPT);
     second.treat(Subnormals.KEPT);
-    Generation generation = syntax.generation();
-    boolean needsCoarse =
-        !lds
-            && (type.isFloat() || syntax.name().contains("_pk_"))
-            && (generation == Generation.CDNA1 || generation == Generation.CDNA2);
+    boolean needsCoarse = !lds && (type.isFloat() || syntax.name().contains("_pk_"));
     return wave -> {
       long exec = wave.exec();
       long[] addresses = addressing.compute(wave);

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.instructions;
 
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.memory.GridSync;
+import dev.rocmloader.emulator.internal.races.RaceFinder;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.function.LongSupplier;
 
@@ -55,6 +56,16 @@ final class GridBarriers {
     return wave.global.once(() -> wave.global.grid.round(id)) >= wave.gridRound;
   }
 
+  /** For the check of races: a wave that leaves comes after those that have arrived. */
+  private static void meet(Wave wave, boolean arrives) {
+    RaceFinder races = wave.global.checks.races;
+    if (races != null && arrives) {
+      wave.global.grid.share(races.order().news());
+    } else if (races != null) {
+      races.order().learn(wave.global.grid.share(null));
+    }
+  }
+
   private static void waiting(Table t, String name, Step step) {
     t.define(
         "ds_gws_" + name,
@@ -65,9 +76,13 @@ final class GridBarriers {
           return wave -> {
             int lane = Long.numberOfTrailingZeros(wave.exec()) & (wave.size - 1);
             long count = register < 0 ? 0 : Integer.toUnsignedLong(wave.vector(register)[lane]);
+            if (wave.gridRound == 0) {
+              meet(wave, true);
+            }
             if (step.run(
                 wave, wave.global.grid, ((wave.scalars[Wave.M0] >> 16) + offset) & 63, count)) {
               wave.gridRound = 0;
+              meet(wave, false);
             } else {
               wave.pc -= INSTRUCTION_SIZE;
               wave.turn = 0;

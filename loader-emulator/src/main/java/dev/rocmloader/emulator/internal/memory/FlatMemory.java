@@ -57,6 +57,11 @@ public final class FlatMemory implements AddressSpace {
     scratch.update(addresses, inScratch, size, change, olds, returns);
   }
 
+  /** Whether the latest access reached LDS. */
+  public boolean reachedLds() {
+    return inLds != 0;
+  }
+
   private void sort(long[] addresses, long lanes) {
     long shared = 0;
     long own = 0;

@@ -2,54 +2,76 @@ package dev.rocmloader.emulator.internal.memory;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.checks.Rules;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Device memory and pinned host memory. It touches only what it holds, so the JVM cannot crash. */
+/** Device memory and pinned host memory. */
 public final class GlobalMemory implements AddressSpace {
-  private static final int MOST_HELD = 64;
-
   /** The lane of an access by the whole wave. */
   private static final int NO_LANE = -1;
 
   public final GridSync grid;
+  public final GlobalChecks checks;
+
   private final Allocations allocations;
-  private final List<Window> held = new ArrayList<>();
-  private Window last = Window.NOTHING;
+  private final HeldWindows windows;
+  private final long[] scalarAddress = new long[1];
   private @Nullable Trace trace;
   private long writers;
 
+  /** One with no checks. */
   public GlobalMemory(Allocations allocations) {
-    this(allocations, new GridSync());
+    this(allocations, new GridSync(), new GlobalChecks(new Rules(Set.of(), 0), null, 0, false));
   }
 
-  public GlobalMemory(Allocations allocations, GridSync grid) {
+  public GlobalMemory(Allocations allocations, GridSync grid, GlobalChecks checks) {
     this.grid = grid;
+    this.checks = checks;
     this.allocations = allocations;
+    windows = new HeldWindows(allocations);
   }
 
-  /** Checks an access, and gives its index in {@link #bytes}. Both hold until the next call. */
-  public int locate(int lane, long address, int size, Operation access) {
-    return (int) (address - require(lane, address, size, access).start);
+  /** Gives the index of some bytes in {@link #bytes}. Both hold until the next call. */
+  public int locate(long address, int size, Operation access) {
+    Window window = windows.find(address, size);
+    if (!window.has(address, size)) {
+      throw new KernelFault(where(address, size, access));
+    }
+    return (int) (address - window.start);
   }
 
   /** The little-endian bytes that hold what was last located. */
   public ByteBuffer bytes() {
-    return last.bytes;
+    return windows.last.bytes;
   }
 
   /** For the kernel's descriptor and preloaded arguments. */
   public int readInt(long address) {
-    int index = locate(NO_LANE, address, Integer.BYTES, Operation.READ);
+    int index = locate(address, Integer.BYTES, Operation.READ);
     return bytes().getInt(index);
+  }
+
+  /** The buffer around an address, or null. */
+  public @Nullable Extent bufferAt(long address) {
+    Window window = windows.find(address, 1);
+    return window.has(address, 1) ? window.buffer : null;
   }
 
   /** Records or replays accesses from now on, or stops for null. */
   public void follow(@Nullable Trace next) {
     trace = next;
+  }
+
+  /** Throws a doubt, unless the block has a twin to follow it. */
+  public void raise(Doubt doubt) {
+    if (trace == null) {
+      throw doubt;
+    }
+    trace.raise(doubt);
   }
 
   /** Asks what lies outside a block, such as the clock. A twin gets its original's answer. */
@@ -59,9 +81,10 @@ public final class GlobalMemory implements AddressSpace {
 
   /** For an atomic that a card drops unless the memory is coarse-grained. */
   public void requireCoarse(long[] addresses, long lanes, int size) {
-    for (long left = lanes; left != 0; left &= left - 1) {
+    for (long left = checks.findsDroppedAtomics ? lanes : 0; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
-      if (addresses[lane] < FlatMemory.LDS_APERTURE && find(addresses[lane], size).fineGrained) {
+      if (addresses[lane] < FlatMemory.LDS_APERTURE
+          && windows.find(addresses[lane], size).fineGrained) {
         throw new KernelFault(
             where(addresses[lane], size, Operation.UPDATE)
                 + ", with a hardware float atomic, which this chip drops on fine-grained memory such as the host's",
@@ -79,14 +102,24 @@ public final class GlobalMemory implements AddressSpace {
 
   /** Reads for the whole wave, into scalar registers from {@code first} on. */
   public void loadScalars(long address, int size, int[] scalars, int first) {
-    if (trace == null && size >= Integer.BYTES && find(address, size).has(address, size)) {
+    scalarAddress[0] = address;
+    checks.scalarAddress = address;
+    if (trace == null && size >= Integer.BYTES && isPlain(scalarAddress, 1, size)) {
+      Window window = windows.last;
+      boolean judged = window.writable && !checks.isArgument(address);
+      if (judged) {
+        checks.beforeRead(scalarAddress, 1, size);
+      }
       for (int i = 0; i < size >> 2; i++) {
-        scalars[first + i] = last.bytes.getInt((int) (address - last.start) + 4 * i);
+        scalars[first + i] = window.bytes.getInt((int) (address - window.start) + 4 * i);
+      }
+      if (judged) {
+        checks.afterRead(scalarAddress, 1, size);
       }
       return;
     }
     int[][] words = new int[Words.count(size)][1];
-    loadWithCare(new long[] {address}, 1, size, words, true);
+    loadWithCare(scalarAddress, 1, size, words, true);
     for (int i = 0; i < words.length; i++) {
       scalars[first + i] = words[i][0];
     }
@@ -97,59 +130,80 @@ public final class GlobalMemory implements AddressSpace {
     if (lanes == 0) {
       return;
     }
-    if (trace == null && inOneWindow(addresses, lanes, size)) {
-      last.load(addresses, lanes, size, words);
+    if ((trace == null || !trace.replaying) && isPlain(addresses, lanes, size)) {
+      checks.beforeRead(addresses, lanes, size);
+      windows.last.load(addresses, lanes, size, words);
+      checks.afterRead(addresses, lanes, size);
+      if (trace != null) {
+        trace.add(addresses, lanes, Words.copy(words, size));
+      }
     } else {
       loadWithCare(addresses, lanes, size, words, false);
     }
+  }
+
+  private boolean isPlain(long[] addresses, long lanes, int size) {
+    return inOneWindow(addresses, lanes, size) && windows.last.isWritten(addresses, lanes, size);
   }
 
   /** A load that starts in a buffer and ends outside may only have been widened by the compiler. */
   private void loadWithCare(long[] addresses, long lanes, int size, int[][] words, boolean scalar) {
     Trace followed = trace;
     if (followed != null && followed.replaying) {
-      followed.load(addresses, lanes, words);
+      followed.load(addresses, lanes, size, words);
       return;
     }
     int[][] loaded = Words.copy(words, size);
-    int[] sound = new int[addresses.length];
+    int[][] flips = new int[loaded.length][loaded[0].length];
     long partial = 0;
+    long unwritten = 0;
     for (long left = lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
-      Window window = find(addresses[lane], size);
-      if (window.has(addresses[lane], size)) {
+      long address = addresses[lane];
+      Window window = windows.find(address, size);
+      int room = Math.min(window.room(address, size), checks.room(lane, address, size));
+      if (room == 0) {
+        throw outside(scalar ? NO_LANE : lane, address, size, Operation.READ);
+      } else if (room == size && window.isWritten(address, size)) {
         window.load(addresses, 1L << lane, size, loaded);
-      } else if (window.has(addresses[lane], 1)) {
-        window.loadStart(addresses[lane], lane, size, loaded);
-        sound[lane] = window.room(addresses[lane], size);
-        partial |= 1L << lane;
-      } else {
-        throw outside(scalar ? NO_LANE : lane, addresses[lane], size, Operation.READ);
+        continue;
+      }
+      window.loadStart(address, lane, room, size, loaded);
+      partial |= room < size ? 1L << lane : 0;
+      for (int i = 0; i < size; i++) {
+        boolean garbage = i < room && checks.findsUnwritten && !window.isWritten(address + i, 1);
+        unwritten |= garbage ? 1L << lane : 0;
+        flips[i >> 2][lane] |=
+            (i >= room ? Doubt.FLIPPED : garbage ? Doubt.GARBAGE : 0) & 0xff << (i << 3);
       }
     }
-    if (partial != 0) {
-      long[] kept = addresses.clone();
-      Doubt doubt =
-          new Doubt(scalar ? 0 : partial, lane -> where(kept[lane], size, Operation.READ));
-      if (followed == null) {
-        throw doubt;
-      }
-      followed.raise(doubt);
+    if ((partial | unwritten) != 0) {
+      raise(doubt(addresses.clone(), partial, unwritten, size, scalar));
+    }
+    if (!scalar || !checks.isArgument(addresses[0])) {
+      checks.beforeRead(addresses, lanes, size);
+      checks.afterRead(addresses, lanes, size);
     }
     Words.assign(words, loaded, lanes);
     if (followed != null) {
-      flip(loaded, partial, sound, size);
+      Words.flip(loaded, flips);
       followed.add(addresses, lanes, loaded);
     }
   }
 
-  private static void flip(int[][] words, long lanes, int[] sound, int size) {
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      for (int i = sound[lane]; i < size; i++) {
-        words[i >> 2][lane] ^= Doubt.FLIPPED & (0xff << (i << 3));
-      }
-    }
+  private Doubt doubt(long[] addresses, long partial, long unwritten, int size, boolean scalar) {
+    Extent origin = checks.origin;
+    long confined = checks.originLanes;
+    return new Doubt(
+        scalar ? 0 : partial | unwritten,
+        lane ->
+            (partial >>> lane & 1) != 0
+                ? overrun(
+                    (confined >>> lane & 1) != 0 ? origin : null,
+                    addresses[lane],
+                    size,
+                    Operation.READ)
+                : where(addresses[lane], size, Operation.READ) + ", which nothing had written");
   }
 
   @Override
@@ -165,15 +219,42 @@ public final class GlobalMemory implements AddressSpace {
       trace.add(addresses, lanes, Words.copy(words, size));
     }
     writers |= lanes;
-    if (inOneWindow(addresses, lanes, size) && last.writable) {
-      last.store(addresses, lanes, size, words);
+    checks.count(addresses, lanes, size, Operation.WRITE);
+    if (inOneWindow(addresses, lanes, size) && windows.last.writable) {
+      store(windows.last, addresses, lanes, size, words);
+    } else {
+      for (long left = lanes; left != 0; left &= left - 1) {
+        int lane = Long.numberOfTrailingZeros(left);
+        store(
+            require(lane, addresses[lane], size, Operation.WRITE),
+            addresses,
+            1L << lane,
+            size,
+            words);
+      }
+    }
+    if (checks.races != null) {
+      checks.checkLanes(
+          addresses, lanes, size, words, address -> where(address, size, Operation.WRITE));
+    }
+  }
+
+  private void store(Window window, long[] addresses, long lanes, int size, int[][] words) {
+    if (checks.races == null) {
+      window.store(addresses, lanes, size, words);
       return;
     }
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      require(lane, addresses[lane], size, Operation.WRITE)
-          .store(addresses, 1L << lane, size, words);
-    }
+    checks.races.write(
+        checks.site,
+        addresses,
+        lanes,
+        size,
+        checks.coherent,
+        some -> {
+          long changing = window.differing(addresses, some, size, words, checks.spare);
+          window.store(addresses, some, size, words);
+          return changing;
+        });
   }
 
   @Override
@@ -187,31 +268,73 @@ public final class GlobalMemory implements AddressSpace {
       return;
     }
     writers |= lanes;
+    checks.count(addresses, lanes, size, Operation.UPDATE);
     long[] garbage = trace == null ? null : new long[olds.length];
     for (long left = lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
-      int room = find(addresses[lane], size).room(addresses[lane], size);
-      olds[lane] = update(lane, addresses[lane], size, room, change);
+      int room = checkUpdate(lane, addresses[lane], size, change);
       if (garbage != null && room < size) {
         garbage[lane] = Doubt.FLIPPED & (-1 << (8 * room));
       }
+      if (checks.races == null) {
+        olds[lane] = update(lane, addresses[lane], size, change);
+      }
+    }
+    if (checks.races != null) {
+      checks.races.update(
+          checks.site,
+          addresses,
+          lanes,
+          size,
+          checks.swaps,
+          returns,
+          one -> {
+            int lane = Long.numberOfTrailingZeros(one);
+            olds[lane] = update(lane, addresses[lane], size, change);
+            return olds[lane] ^ change.apply(lane, olds[lane]);
+          });
     }
     if (trace != null && garbage != null) {
       trace.addUpdate(addresses, lanes, change, olds, garbage);
     }
   }
 
-  private long update(int lane, long address, int size, int room, Change change) {
-    boolean cut = size == Integer.BYTES && room > 0 && room < size;
-    Window window = require(lane, address, cut ? room : size, Operation.UPDATE);
+  /** Gives how many of its bytes are in its window. */
+  private int checkUpdate(int lane, long address, int size, Change change) {
+    int room = windows.find(address, size).room(address, size);
+    int inOrigin = checks.room(lane, address, size);
+    // An atomic on a byte or two takes their whole word.
+    Window window =
+        require(
+            lane,
+            address,
+            size == Integer.BYTES ? Math.max(1, Math.min(room, inOrigin)) : size,
+            Operation.UPDATE,
+            size);
     if ((address & (size - 1)) != 0) {
       throw new KernelFault(
           at(address, size, Operation.UPDATE) + "which is not a multiple of " + size, lane);
     }
-    if (!cut) {
+    if (!window.isWritten(address, room)) {
+      boolean whollyUnwritten =
+          IntStream.range(0, room).noneMatch(i -> window.isWritten(address + i, 1));
+      if (checks.findsUnwritten
+          && whollyUnwritten
+          && change.apply(lane, 0) != change.apply(lane, Doubt.GARBAGE)) {
+        throw new KernelFault(
+            where(address, size, Operation.UPDATE) + ", which nothing had written", lane);
+      }
+      window.settle(address, room);
+    }
+    return room;
+  }
+
+  private long update(int lane, long address, int size, Change change) {
+    Window window = windows.find(address, size);
+    if (window.has(address, size)) {
       return window.update(address, lane, size, change);
     }
-    long old = window.updateStart(address, lane, change);
+    long old = window.has(address, 1) ? window.updateStart(address, lane, change) : -1;
     if (old < 0) {
       throw outside(lane, address, size, Operation.UPDATE);
     }
@@ -220,56 +343,45 @@ public final class GlobalMemory implements AddressSpace {
 
   /** Lets the runtime free what this has touched. It can be used again afterwards. */
   public void release() {
-    last = Window.NOTHING;
-    for (Window window : held) {
-      window.release.run();
-    }
-    held.clear();
+    windows.release();
   }
 
-  /** Whether all lanes stay in the first one's window, which is then {@link #last}. */
+  /** Whether all lanes stay in their origin and in one window, which is then the last found. */
   private boolean inOneWindow(long[] addresses, long lanes, int size) {
-    return find(addresses[Long.numberOfTrailingZeros(lanes)], size).hasAll(addresses, lanes, size);
+    return windows
+            .find(addresses[Long.numberOfTrailingZeros(lanes)], size)
+            .hasAll(addresses, lanes, size)
+        && checks.isInOrigin(addresses, lanes, size);
   }
 
   private Window require(int lane, long address, int size, Operation access) {
-    Window window = find(address, size);
-    if (!window.has(address, size)) {
+    return require(lane, address, size, access, size);
+  }
+
+  /** The window in which the first bytes of an access may be changed. */
+  private Window require(int lane, long address, int needed, Operation access, int size) {
+    Window window = windows.find(address, needed);
+    if (!window.has(address, needed) || checks.room(lane, address, needed) < needed) {
       throw outside(lane, address, size, access);
-    }
-    if (!window.writable && (access == Operation.WRITE || access == Operation.UPDATE)) {
+    } else if (!window.writable) {
       throw new KernelFault(where(address, size, access) + ", which is read-only", lane);
     }
     return window;
   }
 
-  /** The window that has the access, or else one that may have its start. */
-  private Window find(long address, int size) {
-    if (!last.has(address, size)) {
-      last = findHeld(address, size);
-    }
-    return last;
-  }
-
-  private Window findHeld(long address, int size) {
-    for (int i = 0; i < held.size(); i++) {
-      if (held.get(i).has(address, size)) {
-        return held.get(i);
-      }
-    }
-    if (held.size() == MOST_HELD) {
-      release();
-    }
-    Window window = allocations.hold(address);
-    if (window == null) {
-      return Window.NOTHING;
-    }
-    held.add(window);
-    return window;
-  }
-
   private KernelFault outside(int lane, long address, int size, Operation access) {
-    return new KernelFault(where(address, size, access), lane);
+    Extent origin = checks.room(lane, address, size) < size ? checks.origin : null;
+    return new KernelFault(overrun(origin, address, size, access), lane);
+  }
+
+  private String overrun(@Nullable Extent origin, long address, int size, Operation access) {
+    boolean isInAnother =
+        origin != null
+            && origin.room(address, size) < size
+            && windows.find(address, size).has(address, size);
+    return origin != null && isInAnother
+        ? at(address, size, access) + origin.describe(address)
+        : where(address, size, access);
   }
 
   private String where(long address, int size, Operation access) {

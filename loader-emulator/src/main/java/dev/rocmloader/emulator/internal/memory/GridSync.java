@@ -1,5 +1,8 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.races.Knowledge;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The counters that all waves of a dispatch share, which AMD calls global wave sync. Each serves as
  * a barrier or as a semaphore.
@@ -10,6 +13,13 @@ public final class GridSync {
   private final long[] counts = new long[COUNTERS];
   private final long[] rounds = new long[COUNTERS];
   private long initialised;
+  private @Nullable Knowledge known;
+
+  /** Takes what a wave has done, and gives what all have that came so far. */
+  public synchronized @Nullable Knowledge share(@Nullable Knowledge news) {
+    known = Knowledge.union(known, news);
+    return known;
+  }
 
   public synchronized void set(int id, long count) {
     counts[id] = count;

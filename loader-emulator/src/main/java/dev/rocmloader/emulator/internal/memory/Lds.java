@@ -15,6 +15,8 @@ public final class Lds implements AddressSpace {
   /** The most barriers that any of the workgroup's waves has signalled. */
   public long mostArrivals;
 
+  public @Nullable Traffic traffic;
+
   private final int limit;
   private final int[] data;
   private final Footprint footprint = new Footprint();
@@ -60,6 +62,7 @@ public final class Lds implements AddressSpace {
 
   @Override
   public void load(long[] addresses, long lanes, int size, int[][] words) {
+    count(addresses, 0, lanes, size);
     if (readsPlainly(addresses, 0, 0, lanes, size)) {
       gather(0, lanes, size, words, 0);
     } else {
@@ -70,6 +73,8 @@ public final class Lds implements AddressSpace {
   /** Loads {@code size} bytes from each of two offsets, into consecutive words. */
   public void loadTwo(
       long[] addresses, int first, int second, long lanes, int size, int[][] words) {
+    count(addresses, first, lanes, size);
+    count(addresses, second, lanes, size);
     if (readsPlainly(addresses, first, second, lanes, size)) {
       gather(first, lanes, size, words, 0);
       gather(second, lanes, size, words, size >> 2);
@@ -78,6 +83,12 @@ public final class Lds implements AddressSpace {
     long odd = checkRead(addresses, first, lanes, size) | checkRead(addresses, second, lanes, size);
     fetch(addresses, first, lanes, size, words, 0, odd);
     fetch(addresses, second, lanes, size, words, size >> 2, odd);
+  }
+
+  private void count(long[] addresses, int offset, long lanes, int size) {
+    if (traffic != null) {
+      traffic.addLds(addresses, offset, lanes, size);
+    }
   }
 
   private boolean readsPlainly(long[] addresses, int first, int second, long lanes, int size) {
@@ -203,6 +214,7 @@ public final class Lds implements AddressSpace {
 
   /** Stores at an offset from each address. */
   public void store(long[] addresses, int offset, long lanes, int size, int[][] words) {
+    count(addresses, offset, lanes, size);
     if (fits(addresses, offset, lanes, size)
         && (checks == null || checks.writeAll(footprint, offset, size))) {
       scatter(offset, lanes, size, words);
@@ -240,6 +252,7 @@ public final class Lds implements AddressSpace {
   public void update(
       long[] addresses, long lanes, int size, Change change, long[] olds, boolean returns) {
     LdsChecks active = original == null ? checks : null;
+    count(addresses, 0, lanes, size);
     if (active != null && returns && lanes != 0) {
       active.awaitResults(addresses, lanes, size);
     }

@@ -58,6 +58,10 @@ public final class LdsChecks {
     history.allowOrdering();
   }
 
+  public boolean isOrdered() {
+    return history.isOrdered();
+  }
+
   /** Notes that every wave has reached a barrier. */
   public void passBarrier() {
     lastLooks.forEach(Runnable::run);

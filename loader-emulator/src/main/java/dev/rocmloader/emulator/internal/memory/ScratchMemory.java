@@ -1,40 +1,109 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The stacks of a wave's lanes. Their words are interleaved, so only the depth in use is kept. */
 public final class ScratchMemory implements AddressSpace {
   private final int width;
   private final int limit;
+  private final int filler;
+
+  /** Told of reads of bytes that nothing wrote, or null. */
+  private final @Nullable Consumer<Doubt> doubts;
+
   private int[] data = {};
 
+  /** For each word of the stack, the lanes that have written all of it. */
+  private long[] whole = {};
+
+  /** For each word of each lane, a bit for each byte that was written by itself. */
+  private byte[] parts = {};
+
   /** Gives each of the lanes {@code size} bytes. */
-  public ScratchMemory(int lanes, int size) {
+  public ScratchMemory(int lanes, int size, @Nullable Consumer<Doubt> doubts) {
+    this(lanes, size, Doubt.GARBAGE, doubts);
+  }
+
+  private ScratchMemory(int lanes, int size, int filler, @Nullable Consumer<Doubt> doubts) {
     width = lanes;
     limit = size;
+    this.filler = filler;
+    this.doubts = doubts;
   }
 
-  public ScratchMemory copy() {
-    ScratchMemory copy = new ScratchMemory(width, limit);
-    copy.data = data.clone();
-    return copy;
+  /** A copy that has other garbage, if this one looks for that. */
+  public ScratchMemory twin() {
+    ScratchMemory twin = new ScratchMemory(width, limit, doubts == null ? filler : 0, null);
+    twin.data = new int[data.length];
+    Arrays.setAll(twin.data, i -> data[i] ^ (unwrittenBits(i) & (filler ^ twin.filler)));
+    twin.whole = whole.clone();
+    twin.parts = parts.clone();
+    return twin;
   }
 
+  /** Whether the two differ only where nothing was written. */
   public boolean holdsTheSameAs(ScratchMemory other) {
-    return Arrays.equals(data, other.data);
+    return data.length == other.data.length
+        && IntStream.range(0, data.length)
+            .allMatch(i -> ((data[i] ^ other.data[i]) & ~unwrittenBits(i)) == 0);
+  }
+
+  private int unwrittenBits(int index) {
+    if ((whole[index / width] >>> (index % width) & 1) != 0) {
+      return 0;
+    }
+    int bits = 0;
+    for (int i = 0; i < Integer.BYTES; i++) {
+      bits |= (parts[index] >> i & 1) == 0 ? 0xff << (8 * i) : 0;
+    }
+    return bits;
+  }
+
+  private void checkWritten(long[] addresses, long lanes, int size) {
+    long garbage = 0;
+    for (long left = doubts == null ? 0 : lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      for (int at = (int) addresses[lane], end = at + size; at < end; at++) {
+        if ((whole[at >> 2] >>> lane & 1) != 0) {
+          at |= 3;
+        } else if (Words.byteOf(unwrittenBits(index(lane, at)), at) != 0) {
+          garbage |= 1L << lane;
+        }
+      }
+    }
+    if (doubts != null && garbage != 0) {
+      long[] kept = addresses.clone();
+      doubts.accept(
+          new Doubt(
+              garbage,
+              lane ->
+                  "%s at offset %s of its %s bytes of scratch memory, which nothing had written"
+                      .formatted(Operation.READ.describe(size), (int) kept[lane], limit)));
+    }
   }
 
   @Override
   public void load(long[] addresses, long lanes, int size, int[][] words) {
     int row = commonRow(addresses, lanes, size);
+    long unwritten = 0;
+    for (int i = 0; row >= 0 && i < size >> 2; i++) {
+      unwritten |= lanes & ~whole[row / width + i];
+    }
     if (row >= 0) {
+      checkWritten(addresses, unwritten, size);
       for (int i = 0; i < size >> 2; i++) {
         copy(data, row + i * width, words[i], 0, lanes);
       }
       return;
     }
-    if (check(addresses, lanes, size, Operation.READ)) {
+    boolean aligned = check(addresses, lanes, size, Operation.READ);
+    checkWritten(addresses, lanes, size);
+    if (aligned) {
       for (int i = 0; i < size >> 2; i++) {
         int[] word = words[i];
         for (long left = lanes; left != 0; left &= left - 1) {
@@ -59,6 +128,7 @@ public final class ScratchMemory implements AddressSpace {
     if (row >= 0) {
       for (int i = 0; i < size >> 2; i++) {
         copy(words[i], 0, data, row + i * width, lanes);
+        whole[row / width + i] |= lanes;
       }
       return;
     }
@@ -68,6 +138,7 @@ public final class ScratchMemory implements AddressSpace {
         for (long left = lanes; left != 0; left &= left - 1) {
           int lane = Long.numberOfTrailingZeros(left);
           data[index(lane, (int) addresses[lane] + 4 * i)] = word[lane];
+          whole[((int) addresses[lane] >> 2) + i] |= 1L << lane;
         }
       }
       return;
@@ -78,6 +149,7 @@ public final class ScratchMemory implements AddressSpace {
         int at = (int) addresses[lane] + i;
         int index = index(lane, at);
         data[index] = Words.withByte(data[index], at, Words.byteOf(words[i >> 2][lane], i));
+        parts[index] |= (byte) (1 << (at & 3));
       }
     }
   }
@@ -151,7 +223,11 @@ public final class ScratchMemory implements AddressSpace {
       last = Math.max(last, offset + size);
     }
     if (Words.count(last) * width > data.length) {
-      data = Arrays.copyOf(data, Words.count(Math.min(limit, 2 * last)) * width);
+      int known = data.length;
+      whole = Arrays.copyOf(whole, Words.count(Math.min(limit, 2 * last)));
+      data = Arrays.copyOf(data, whole.length * width);
+      parts = Arrays.copyOf(parts, data.length);
+      Arrays.fill(data, known, data.length, filler);
     }
     return (bits & 3) == 0;
   }

@@ -23,6 +23,15 @@ public final class Trace {
   private boolean differed;
   private final Deque<Long> answers = new ArrayDeque<>();
   boolean replaying;
+  private boolean blank;
+
+  /** One that gives zeros for every load, and refuses all else. */
+  public static Trace ofZeros() {
+    Trace trace = new Trace();
+    trace.blank = true;
+    trace.replaying = true;
+    return trace;
+  }
 
   public void record() {
     entries.clear();
@@ -82,7 +91,11 @@ public final class Trace {
     entries.add(new Entry(addresses.clone(), lanes, new int[0][], seen, news));
   }
 
-  void load(long[] addresses, long lanes, int[][] words) {
+  void load(long[] addresses, long lanes, int size, int[][] words) {
+    if (blank) {
+      Words.assign(words, new int[Words.count(size)][Long.SIZE], lanes);
+      return;
+    }
     Words.assign(words, next(addresses, lanes).words, lanes);
   }
 
@@ -93,10 +106,28 @@ public final class Trace {
       int lane = Long.numberOfTrailingZeros(left);
       for (int i = 0; i < stored.length; i++) {
         if (((stored[i][lane] ^ words[i][lane]) & mask) != 0) {
+          if (isPadded(stored, words, lane, size)) {
+            break;
+          }
           throw differs("reached global memory", left);
         }
       }
     }
+  }
+
+  /** Whether garbage is only copied, beside sound bytes, as the padding of a struct is. */
+  private static boolean isPadded(int[][] original, int[][] twin, int lane, int size) {
+    boolean anySound = false;
+    for (int i = 0; i < size; i++) {
+      int stored = Words.byteOf(original[i >> 2][lane], i);
+      int other = Words.byteOf(twin[i >> 2][lane], i);
+      if (stored != other && (other != 0 || stored != (Doubt.GARBAGE & 0xff))) {
+        return false;
+      }
+      // Zeros in a single word may only have widened the garbage.
+      anySound |= stored == other && (stored != 0 || size > Integer.BYTES);
+    }
+    return anySound;
   }
 
   void update(long[] addresses, long lanes, Change change, long[] olds) {

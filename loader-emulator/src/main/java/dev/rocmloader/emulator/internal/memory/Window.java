@@ -1,11 +1,13 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.memory.AddressSpace.Change;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A held range of the GPU's memory, all of which a kernel may touch. */
 public final class Window {
@@ -22,12 +24,38 @@ public final class Window {
   final boolean fineGrained;
   final Runnable release;
 
+  /** The whole buffer that this is a part of. */
+  final Extent buffer;
+
+  private final @Nullable WrittenBytes written;
   private final int length;
   private final IntBuffer ints;
 
-  /** Takes the GPU's address of the first byte. */
+  /**
+   * One that is a whole buffer, all of it written. It takes the GPU's address of the first byte.
+   */
   public Window(
       long start, ByteBuffer bytes, boolean writable, boolean fineGrained, Runnable release) {
+    this(
+        new Extent(start, bytes.capacity(), false),
+        start,
+        bytes,
+        null,
+        writable,
+        fineGrained,
+        release);
+  }
+
+  public Window(
+      Extent buffer,
+      long start,
+      ByteBuffer bytes,
+      @Nullable WrittenBytes written,
+      boolean writable,
+      boolean fineGrained,
+      Runnable release) {
+    this.buffer = buffer;
+    this.written = written;
     this.fineGrained = fineGrained;
     this.writable = writable;
     this.start = start;
@@ -60,27 +88,102 @@ public final class Window {
     return signs >= 0;
   }
 
-  /** Whether the first lanes take one word each, in order, which is one copy. */
-  private boolean isRow(long[] addresses, long lanes, int size) {
-    int count = Long.bitCount(lanes);
-    if (size != Integer.BYTES || (lanes & (lanes + 1)) != 0 || count < 16) {
+  /** Whether neighbouring lanes take neighbouring bytes, with no gaps. */
+  private static boolean isRun(long[] addresses, long lanes, int size) {
+    int first = Long.numberOfTrailingZeros(lanes);
+    int end = Words.span(lanes);
+    if (Long.bitCount(lanes) != end - first
+        || addresses[end - 1] != addresses[first] + (long) size * (end - 1 - first)) {
       return false;
     }
-    long first = addresses[0];
-    if (addresses[count - 1] != first + 4L * (count - 1)) {
-      return false;
-    }
-    long differences = (first - start) & 3;
-    for (int lane = 1; lane < count; lane++) {
-      differences |= addresses[lane] ^ (addresses[lane - 1] + 4);
+    long differences = 0;
+    for (int lane = first + 1; lane < end; lane++) {
+      differences |= addresses[lane] ^ (addresses[lane - 1] + size);
     }
     return differences == 0;
+  }
+
+  /** Whether the lanes take one word each, in order, which is one copy. */
+  private boolean isRow(long[] addresses, long lanes, int size) {
+    return size == Integer.BYTES
+        && Long.bitCount(lanes) >= 16
+        && (indexOf(addresses, lanes) & 3) == 0
+        && isRun(addresses, lanes, size);
+  }
+
+  private int indexOf(long[] addresses, long lanes) {
+    return (int) (addresses[Long.numberOfTrailingZeros(lanes)] - start);
+  }
+
+  boolean isWritten(long address, int size) {
+    return written == null
+        || written.hasAll((int) (address - start), (int) (address - start) + size);
+  }
+
+  boolean isWritten(long[] addresses, long lanes, int size) {
+    if (written == null || isRun(addresses, lanes, size)) {
+      return isWritten(addresses[Long.numberOfTrailingZeros(lanes)], size * Long.bitCount(lanes));
+    }
+    boolean all = true;
+    for (long left = lanes; all && left != 0; left &= left - 1) {
+      all = isWritten(addresses[Long.numberOfTrailingZeros(left)], size);
+    }
+    return all;
+  }
+
+  /** Makes bytes that are about to be updated hold the garbage that they read as. */
+  void settle(long address, int size) {
+    if (written != null && !isWritten(address, size)) {
+      synchronized (Window.class) {
+        for (int index = (int) (address - start), end = index + size; index < end; index++) {
+          if (!written.hasAll(index, index + 1)) {
+            bytes.put(index, (byte) Doubt.GARBAGE);
+            written.add(index, index + 1);
+          }
+        }
+      }
+    }
+  }
+
+  private void noteWritten(long[] addresses, long lanes, int size) {
+    if (written != null && isRun(addresses, lanes, size)) {
+      written.add(
+          indexOf(addresses, lanes), indexOf(addresses, lanes) + size * Long.bitCount(lanes));
+      return;
+    }
+    for (long left = lanes; written != null && left != 0; left &= left - 1) {
+      written.add(indexOf(addresses, left), indexOf(addresses, left) + size);
+    }
+  }
+
+  /** The lanes whose data is not what memory holds. It loads that into a spare array. */
+  long differing(long[] addresses, long lanes, int size, int[][] words, int[][] spare) {
+    load(addresses, lanes, size, spare);
+    int mask = Words.maskOf(size);
+    long found = 0;
+    for (int i = 0; i < Words.count(size); i++) {
+      int[] data = words[i];
+      int[] held = spare[i];
+      for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
+          lane < end;
+          lane++) {
+        found |= ((data[lane] ^ held[lane]) & mask) != 0 ? 1L << lane : 0;
+      }
+    }
+    for (long left = lanes & ~found; written != null && left != 0; left &= left - 1) {
+      found |= isWritten(addresses[Long.numberOfTrailingZeros(left)], size) ? 0 : left & -left;
+    }
+    return found & lanes;
   }
 
   void load(long[] addresses, long lanes, int size, int[][] words) {
     int[] first = words[0];
     if (isRow(addresses, lanes, size)) {
-      ints.get((int) (addresses[0] - start) >> 2, first, 0, Long.bitCount(lanes));
+      ints.get(
+          indexOf(addresses, lanes) >> 2,
+          first,
+          Long.numberOfTrailingZeros(lanes),
+          Long.bitCount(lanes));
       return;
     }
     for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
@@ -99,11 +202,12 @@ public final class Window {
     }
   }
 
-  /** Loads as much of an access as is here, with zeros after it. */
-  void loadStart(long address, int lane, int size, int[][] words) {
+  /** Loads the first bytes of an access, with garbage for unwritten ones, and zeros after them. */
+  void loadStart(long address, int lane, int room, int size, int[][] words) {
     int index = (int) (address - start);
     for (int i = 0; i < size; i++) {
-      Words.append(words, lane, i, index + i < length ? bytes.get(index + i) & 0xff : 0);
+      int value = i >= room ? 0 : isWritten(address + i, 1) ? bytes.get(index + i) : Doubt.GARBAGE;
+      Words.append(words, lane, i, value & 0xff);
     }
   }
 
@@ -120,9 +224,18 @@ public final class Window {
   }
 
   void store(long[] addresses, long lanes, int size, int[][] words) {
+    put(addresses, lanes, size, words);
+    noteWritten(addresses, lanes, size);
+  }
+
+  private void put(long[] addresses, long lanes, int size, int[][] words) {
     int[] first = words[0];
     if (isRow(addresses, lanes, size)) {
-      ints.put((int) (addresses[0] - start) >> 2, first, 0, Long.bitCount(lanes));
+      ints.put(
+          indexOf(addresses, lanes) >> 2,
+          first,
+          Long.numberOfTrailingZeros(lanes),
+          Long.bitCount(lanes));
       return;
     }
     for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);

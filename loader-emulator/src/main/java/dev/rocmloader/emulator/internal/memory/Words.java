@@ -38,6 +38,14 @@ final class Words {
     }
   }
 
+  static void flip(int[][] words, int[][] bits) {
+    for (int i = 0; i < words.length; i++) {
+      for (int lane = 0; lane < words[i].length; lane++) {
+        words[i][lane] ^= bits[i][lane];
+      }
+    }
+  }
+
   /** The byte of a word that lies at an offset, of which only the last two bits count. */
   static int byteOf(int word, int offset) {
     return word >>> (offset << 3) & 0xff;

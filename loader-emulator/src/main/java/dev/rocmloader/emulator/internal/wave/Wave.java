@@ -1,11 +1,15 @@
 package dev.rocmloader.emulator.internal.wave;
 
+import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.memory.FlatMemory;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.memory.Lds;
 import dev.rocmloader.emulator.internal.memory.ScratchMemory;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of one wave, and the memory that it sees. */
@@ -17,6 +21,7 @@ public final class Wave {
   public static final int[] NO_LANES = {};
 
   // Where the named scalar registers are kept.
+  public static final int FLAT_SCRATCH = 102;
   public static final int VCC = 106;
   public static final int TTMP = 108;
   public static final int M0 = 124;
@@ -76,14 +81,21 @@ public final class Wave {
 
   public @Nullable LastWords lastWords;
 
+  /** Says what a trap without a message probably means, or is null. */
+  public @Nullable Supplier<String> causeOfTrap;
+
   /** It grows as they are used, since many waves are short and need only a few. */
   private int[] @Nullable [] vectors = new int[16][];
 
+  /** What a vector register holds until it is written. */
+  private int filler;
+
+  /** One whose registers start as zeros, with no checks. */
   public Wave(int size, GlobalMemory global, Lds lds, int scratchSize, Temporaries temporaries) {
-    this(size, global, lds, new ScratchMemory(size, scratchSize), temporaries);
+    this(size, global, lds, new ScratchMemory(size, scratchSize, null), temporaries);
   }
 
-  private Wave(
+  public Wave(
       int size, GlobalMemory global, Lds lds, ScratchMemory scratch, Temporaries temporaries) {
     this.size = size;
     this.global = global;
@@ -95,13 +107,14 @@ public final class Wave {
 
   /** A wave that would go on as this one does, with another LDS. */
   public Wave copy(Lds otherLds) {
-    Wave copy = new Wave(size, global, otherLds, scratch.copy(), temporaries);
+    Wave copy = new Wave(size, global, otherLds, scratch.twin(), temporaries);
     System.arraycopy(scalars, 0, copy.scalars, 0, scalars.length);
     copy.vectors = new int[vectors.length][];
     for (int i = 0; i < vectors.length; i++) {
       int[] lanes = vectors[i];
       copy.vectors[i] = lanes == null ? null : lanes.clone();
     }
+    copy.filler = filler;
     copy.scc = scc;
     copy.index = index;
     copy.pc = pc;
@@ -112,12 +125,40 @@ public final class Wave {
     return copy;
   }
 
+  /** Makes the general registers hold garbage, as on a card. */
+  public void spoilRegisters() {
+    filler = Doubt.GARBAGE;
+    Arrays.fill(scalars, 0, FLAT_SCRATCH, filler);
+  }
+
+  /** For a twin: puts other garbage in those that nothing wrote. */
+  public void flipUnwritten(IntPredicate scalar, IntPredicate vector) {
+    filler ^= Doubt.GARBAGE;
+    for (int i = 0; i < scalars.length; i++) {
+      scalars[i] ^= scalar.test(i) ? Doubt.GARBAGE : 0;
+    }
+    for (int i = 0; i < vectors.length; i++) {
+      int[] lanes = vectors[i];
+      for (int lane = 0; lanes != null && vector.test(i) && lane < size; lane++) {
+        lanes[lane] ^= Doubt.GARBAGE;
+      }
+    }
+  }
+
   /** Whether a copy still has the same values in its registers and on its stack. */
   public boolean holdsTheSameAs(Wave copy) {
+    return holdsTheSameAs(copy, register -> false, register -> false);
+  }
+
+  /** The same, apart from some scalar and vector registers. */
+  public boolean holdsTheSameAs(Wave copy, IntPredicate scalar, IntPredicate vector) {
     return scc == copy.scc
         && mode == copy.mode
-        && Arrays.equals(scalars, copy.scalars)
-        && Arrays.deepEquals(vectors, copy.vectors)
+        && IntStream.range(0, scalars.length)
+            .allMatch(i -> scalars[i] == copy.scalars[i] || scalar.test(i))
+        && vectors.length == copy.vectors.length
+        && IntStream.range(0, vectors.length)
+            .allMatch(i -> vector.test(i) || Arrays.equals(vectors[i], copy.vectors[i]))
         && scratch.holdsTheSameAs(copy.scratch);
   }
 
@@ -149,6 +190,7 @@ public final class Wave {
       vectors = Arrays.copyOf(vectors, Math.min(2 * Integer.highestOneBit(index), MOST_VECTORS));
     }
     int[] lanes = new int[size];
+    Arrays.fill(lanes, filler);
     vectors[index] = lanes;
     return lanes;
   }

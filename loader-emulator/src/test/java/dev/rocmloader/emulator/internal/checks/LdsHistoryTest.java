@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class LdsHistoryTest {
   private static final int[] SIZES = {1, 2, 4, 4, 8, 16};
 
-  private final Rules rules = Rules.fromSettings();
+  private final Rules rules = Rules.fromSettings("");
   private final Footprint footprint = new Footprint();
 
   @Test

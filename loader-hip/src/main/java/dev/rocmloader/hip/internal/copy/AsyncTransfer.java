@@ -14,6 +14,7 @@ import dev.rocmloader.hip.internal.timeline.Delivery;
 import dev.rocmloader.hip.internal.timeline.Fence;
 import dev.rocmloader.hip.internal.timeline.Timeline;
 import dev.rocmloader.hip.internal.timeline.WorkFuture;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -121,7 +122,7 @@ public final class AsyncTransfer {
 
   /** An upload has only the delivery's clean-up. */
   private CompletableFuture<Void> submit(Runnable work, Delivery delivery) {
-    long knownFaults = stream.device.faults.known();
+    KernelFaults.Wait wait = stream.device.faults.begin();
     transfer.operands.enter(stream);
     try {
       stream.checkUncaptured(Transfer.WHAT);
@@ -129,9 +130,9 @@ public final class AsyncTransfer {
       Timeline timeline = stream.timeline;
       if (!transfer.upload) {
         transfer.operands.noteDelivery(stream);
-        return WorkFuture.of(timeline, delivery, knownFaults);
+        return WorkFuture.of(timeline, delivery, wait);
       }
-      CompletableFuture<Void> done = WorkFuture.of(timeline, null, knownFaults);
+      CompletableFuture<Void> done = WorkFuture.of(timeline, null, wait);
       timeline.whenReached(timeline.position(), delivery.cleanUp());
       return done;
     } finally {

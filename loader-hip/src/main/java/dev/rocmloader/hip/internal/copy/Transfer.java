@@ -14,6 +14,7 @@ import dev.rocmloader.hip.internal.memory.Staging;
 import dev.rocmloader.hip.internal.relay.Relay;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.threads.Background;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -105,7 +106,7 @@ public final class Transfer {
   public void run() {
     Driver.checkNotInCallback();
     stream.checkUncaptured(WHAT);
-    long knownFaults = stream.device.faults.known();
+    KernelFaults.Wait wait = stream.device.faults.begin();
     // An earlier asynchronous download may still be writing this very data.
     stream.timeline.finishCallbacks();
     stream.timeline.callbacks.throwUnreported();
@@ -113,7 +114,7 @@ public final class Transfer {
     copy();
     noteContents();
     span.end();
-    stream.device.faults.throwAnySince(knownFaults);
+    stream.timeline.throwFaults(wait, stream.timeline.position());
   }
 
   Span span() {

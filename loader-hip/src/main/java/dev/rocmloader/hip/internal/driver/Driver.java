@@ -35,6 +35,9 @@ public interface Driver {
     return null;
   }
 
+  /** For an emulated device: describes the kernels that this thread enqueues from now on. */
+  default void label(long @Nullable [] words) {}
+
   /**
    * Waits for all streams, those of other libraries too. The runtimes' own call for that spoils
    * every capture in progress, whatever its mode. Freeing memory waits just as well, and does not.

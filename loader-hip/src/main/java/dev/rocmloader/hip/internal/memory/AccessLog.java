@@ -220,7 +220,7 @@ public final class AccessLog<L extends Lane<L>> {
     Use<L> head = null;
     Use<L> tail = null;
     for (Use<L> use = uses; use != null; use = use.next) {
-      if (use.position != 0 && !use.lane.isOver(use.position)) {
+      if (use.position != 0 && !use.lane.mayBeForgotten(use.position)) {
         Use<L> copy = new Use<>(use.lane, use.position, null);
         if (tail == null) {
           head = copy;

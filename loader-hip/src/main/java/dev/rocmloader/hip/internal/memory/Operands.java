@@ -3,6 +3,7 @@ package dev.rocmloader.hip.internal.memory;
 import dev.rocmloader.hip.internal.stream.DeviceStream;
 import dev.rocmloader.hip.internal.stream.Lifetime;
 import dev.rocmloader.hip.internal.timeline.Timeline;
+import dev.rocmloader.hsa.internal.launch.Label;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,9 +74,20 @@ public final class Operands implements DeviceStream.Claim {
       } else {
         withPointedTo().enterInitializing(stream);
       }
+      if (code && stream.device.faults.arePossible()) {
+        label(stream);
+      }
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  private void label(DeviceStream stream) {
+    Label label = new Label();
+    for (int i = 0; i < count; i++) {
+      label.add(buffers[i].address, buffers[i].size, buffers[i].isWhole());
+    }
+    stream.device.driver.label(label.words(stream.timeline.id, stream.timeline.position()));
   }
 
   /** Enqueues work, which takes a stream of the runtime, or records it for a graph. */

@@ -11,6 +11,7 @@ import dev.rocmloader.hip.internal.timeline.Fence;
 import dev.rocmloader.hip.internal.timeline.StreamLock;
 import dev.rocmloader.hip.internal.timeline.Timeline;
 import dev.rocmloader.hip.internal.timeline.WorkFuture;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.SortedSet;
@@ -200,6 +201,9 @@ public final class DeviceStream {
 
   public void exit() {
     try {
+      if (device.faults.arePossible()) {
+        device.driver.label(null);
+      }
       lock.unlock();
     } finally {
       Reference.reachabilityFence(lifetime);
@@ -274,11 +278,11 @@ public final class DeviceStream {
 
   /** Returns a future for the end of the work so far. */
   public CompletableFuture<Void> whenDone() {
-    long known = device.faults.known();
+    KernelFaults.Wait wait = device.faults.begin();
     lockToWait("add a callback", Deadline.NEVER);
     try {
       timeline.end();
-      return WorkFuture.of(timeline, null, known);
+      return WorkFuture.of(timeline, null, wait);
     } finally {
       exit();
     }
@@ -292,7 +296,12 @@ public final class DeviceStream {
 
   public boolean isDone() {
     prepare();
-    return device.faults.poll(() -> lifetime.call(timeline::isDone));
+    KernelFaults.Wait wait = device.faults.begin();
+    boolean done = lifetime.call(timeline::isDone);
+    if (done) {
+      timeline.throwFaults(wait, timeline.position());
+    }
+    return done;
   }
 
   public void synchronize() {
@@ -310,7 +319,7 @@ public final class DeviceStream {
   }
 
   private boolean awaitWorkAndCallbacks(Deadline deadline) {
-    long known = device.faults.known();
+    KernelFaults.Wait wait = device.faults.begin();
     if (!timeline.await(timeline.backlog(), deadline) || !lockToWait("wait", deadline)) {
       return false;
     }
@@ -323,7 +332,7 @@ public final class DeviceStream {
       return false;
     }
     timeline.callbacks.throwUnreported();
-    device.faults.throwAnySince(known);
+    timeline.throwFaults(wait, end);
     return true;
   }
 

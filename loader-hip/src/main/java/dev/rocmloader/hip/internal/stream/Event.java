@@ -4,6 +4,7 @@ import dev.rocmloader.hip.internal.events.Span;
 import dev.rocmloader.hip.internal.threads.Background;
 import dev.rocmloader.hip.internal.timeline.Deadline;
 import dev.rocmloader.hip.internal.timeline.Marker;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -130,7 +131,12 @@ public final class Event {
   }
 
   public boolean isDone() {
-    return device.faults.poll(this::isReached);
+    KernelFaults.Wait wait = device.faults.begin();
+    boolean done = isReached();
+    if (done) {
+      current.throwFaults(wait);
+    }
+    return done;
   }
 
   public void synchronize() {
@@ -138,12 +144,12 @@ public final class Event {
   }
 
   public boolean await(Deadline deadline) {
-    long known = device.faults.known();
+    KernelFaults.Wait wait = device.faults.begin();
     Span span = Span.waiting(device.ordinal(), "event");
     boolean done = lifetime.call(() -> current.isDone() || park(deadline));
     span.end();
     if (done) {
-      device.faults.throwAnySince(known);
+      current.throwFaults(wait);
     }
     return done;
   }

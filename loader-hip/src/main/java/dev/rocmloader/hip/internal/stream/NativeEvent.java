@@ -2,6 +2,7 @@ package dev.rocmloader.hip.internal.stream;
 
 import dev.rocmloader.hip.internal.timeline.MarkerQueue;
 import dev.rocmloader.hip.internal.timeline.Timeline;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -74,8 +75,11 @@ final class NativeEvent {
   /** Under the stream's lock. */
   void holdBack(DeviceStream stream) {
     Place known = ownPlace();
-    if (known != null && known.timeline.hasReached(known.position)) {
-      return;
+    if (known != null) {
+      stream.timeline.dependOn(known.timeline, known.position);
+      if (known.timeline.hasReached(known.position)) {
+        return;
+      }
     }
     calls.incrementAndGet();
     try {
@@ -106,6 +110,15 @@ final class NativeEvent {
       known.timeline.noteReached(known.position);
     }
     return done;
+  }
+
+  void throwFaults(KernelFaults.Wait wait) {
+    Place known = ownPlace();
+    if (known != null) {
+      known.timeline.throwFaults(wait, known.position);
+    } else if (exposed) {
+      device.faults.throwAny(wait, KernelFaults.DEVICE);
+    }
   }
 
   private @Nullable Place ownPlace() {

@@ -105,7 +105,7 @@ public final class OpenDevice {
 
   private boolean awaitWorkAndCallbacks(Deadline deadline) {
     Driver.checkNotInCallback();
-    long known = faults.known();
+    KernelFaults.Wait wait = faults.begin();
     List<Timeline> all = timelines.all();
     long[] newest = all.stream().mapToLong(each -> each.callbacks.newest()).toArray();
     // Our own streams are polled first, as the runtime's wait spins a core.
@@ -118,7 +118,8 @@ public final class OpenDevice {
       }
       all.get(i).callbacks.throwUnreported();
     }
-    faults.throwAnySince(known);
+    faults.throwAny(wait, KernelFaults.DEVICE);
+    all.forEach(each -> each.throwFaults(wait, each.position())); // From other devices.
     return true;
   }
 

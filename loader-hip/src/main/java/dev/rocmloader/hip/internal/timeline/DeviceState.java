@@ -17,6 +17,9 @@ public final class DeviceState {
   /** The user's, on all streams. */
   final AtomicInteger pendingCallbacks = new AtomicInteger();
 
+  /** The id of its timeline. */
+  volatile long defaultStream;
+
   /** Those of closed streams. */
   private final Queue<Long> spareEvents = new ConcurrentLinkedQueue<>();
 

@@ -15,6 +15,11 @@ public interface Lane<L> {
   /** Whether nothing can need to wait for the work up to a position any longer. */
   boolean isOver(long position);
 
+  /** Whether later work need not even be told that it follows the work up to a position. */
+  default boolean mayBeForgotten(long position) {
+    return isOver(position);
+  }
+
   /** Says that another lane will probably have to wait for the work that is being added. */
   default void expectFollower() {}
 }

@@ -3,12 +3,14 @@ package dev.rocmloader.hip.internal.timeline;
 import dev.rocmloader.hip.StreamPriority;
 import dev.rocmloader.hip.internal.driver.CaptureDelay;
 import dev.rocmloader.hip.internal.driver.Driver;
+import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,13 @@ public final class Timeline implements Lane<Timeline> {
   public final Callbacks callbacks;
   public final boolean isDefault;
 
+  /**
+   * For the emulator. It is random, so that it differs from those of another copy of this class.
+   */
+  public final long id = ThreadLocalRandom.current().nextLong() | 1;
+
   final MarkerQueue markers;
+  final Ancestry ancestry;
 
   private final long number = NUMBERS.incrementAndGet();
   final DeviceState device;
@@ -75,6 +83,10 @@ public final class Timeline implements Lane<Timeline> {
     lock = new StreamLock(device);
     markers = new MarkerQueue(device.poller, () -> exposed && isCaptured());
     callbacks = new Callbacks(device, markers);
+    ancestry = new Ancestry(device.faults);
+    if (isDefault) {
+      device.defaultStream = id;
+    }
   }
 
   /** The runtime's stream. It can change while the lock is free, until {@link #expose}. */
@@ -103,6 +115,19 @@ public final class Timeline implements Lane<Timeline> {
   @Override
   public boolean isOver(long wanted) {
     return hasReached(wanted) && !callbacks.hasAnyBefore(null, wanted);
+  }
+
+  /** Work that has failed is remembered, so that its fault reaches whoever uses its results. */
+  @Override
+  public boolean mayBeForgotten(long wanted) {
+    return isOver(wanted) && !device.faults.arePending();
+  }
+
+  /** Ends a wait for a position, by throwing the fault of an emulated kernel that it depends on. */
+  public void throwFaults(KernelFaults.Wait wait, long wanted) {
+    if (device.faults.arePossible()) {
+      device.faults.throwAny(wait, fault -> Ancestry.covers(this, wanted, fault));
+    }
   }
 
   /** Notes that another library may enqueue on it, or capture it. */
@@ -205,7 +230,13 @@ public final class Timeline implements Lane<Timeline> {
   /** If not, {@link #waitForBlockers} has to come first. */
   @Override
   public boolean follows(Timeline other, long wanted) {
+    dependOn(other, wanted);
     return other == this || other.hasReached(wanted) || waits.isMet(other, wanted);
+  }
+
+  /** Notes that the work which is being added comes after another stream's, ended or not. */
+  public void dependOn(Timeline other, long upTo) {
+    ancestry.note(position, other, upTo);
   }
 
   /** Notes a wait for another stream that has been enqueued. */

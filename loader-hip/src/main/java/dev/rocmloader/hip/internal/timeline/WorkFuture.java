@@ -4,7 +4,9 @@ import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.internal.shim.Mailbox;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.threads.Background;
+import dev.rocmloader.hsa.internal.launch.FaultLog;
 import dev.rocmloader.hsa.internal.launch.KernelFaults;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,7 +26,8 @@ public final class WorkFuture extends GuardedFuture<Void> {
   private final KernelFaults faults;
   private final Marker marker;
   private final Callbacks.@Nullable Entry delivery;
-  private final long knownFaults;
+  private final KernelFaults.Wait wait;
+  private final Timeline timeline;
 
   /** The end of the stream's delivery before this future's own. */
   private final @Nullable CompletableFuture<?> earlier;
@@ -33,15 +36,17 @@ public final class WorkFuture extends GuardedFuture<Void> {
   private final AtomicBoolean taken = new AtomicBoolean();
 
   private volatile boolean lookedAt;
-  private volatile KernelFaults.@Nullable Fault fault;
+  private volatile List<FaultLog.Entry> found = List.of();
 
-  private WorkFuture(Timeline timeline, Marker marker, @Nullable Delivery delivery, long known) {
+  private WorkFuture(
+      Timeline timeline, Marker marker, @Nullable Delivery delivery, KernelFaults.Wait wait) {
     super(() -> checkNotHeldUpByThisThread(timeline, marker.position));
     this.marker = marker;
     markers = timeline.markers;
     callbacks = timeline.callbacks;
     faults = timeline.device.faults;
-    knownFaults = known;
+    this.wait = wait;
+    this.timeline = timeline;
     earlier = callbacks.endOfLastDelivery();
     this.delivery = delivery == null ? null : callbacks.add(marker.position, delivery);
   }
@@ -49,11 +54,11 @@ public final class WorkFuture extends GuardedFuture<Void> {
   /** Under the stream's lock: the future of its work so far. */
   @SuppressWarnings("FutureReturnValueIgnored") // The result is the future that is returned.
   public static CompletableFuture<Void> of(
-      Timeline timeline, @Nullable Delivery delivery, long knownFaults) {
+      Timeline timeline, @Nullable Delivery delivery, KernelFaults.Wait wait) {
     Marker marker = timeline.mark();
     timeline.device.poller.start();
     Background.FEW.reserve();
-    WorkFuture future = new WorkFuture(timeline, marker, delivery, knownFaults);
+    WorkFuture future = new WorkFuture(timeline, marker, delivery, wait);
     marker.ended.thenRun(future::handToBackground);
     return future;
   }
@@ -111,15 +116,14 @@ public final class WorkFuture extends GuardedFuture<Void> {
   }
 
   private @Nullable RocmException kernelFault() {
-    KernelFaults.Fault found = faults.since(knownFaults);
-    if (found == null) {
+    found = faults.find(wait, fault -> Ancestry.covers(timeline, marker.position, fault));
+    if (found.isEmpty()) {
       return null;
     }
-    fault = found;
     if (lookedAt || getNumberOfDependents() > 0) { // allOf shows up only as a dependent.
       look();
     }
-    return found.exception();
+    return found.get(0).exception();
   }
 
   @Override
@@ -167,10 +171,7 @@ public final class WorkFuture extends GuardedFuture<Void> {
   private void look() {
     if (faults.arePossible()) {
       lookedAt = true;
-      KernelFaults.Fault found = fault;
-      if (found != null) {
-        faults.markKnown(found);
-      }
+      faults.collect(found);
     }
   }
 }

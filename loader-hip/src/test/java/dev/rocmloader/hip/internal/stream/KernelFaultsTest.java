@@ -14,7 +14,9 @@ import dev.rocmloader.hsa.internal.launch.FaultLog;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class KernelFaultsTest {
@@ -28,6 +30,7 @@ class KernelFaultsTest {
   void eachKindOfWaitThrowsOnceAndTheDeviceGoesOn() {
     reached = true;
     Event event = new Event(device);
+    event.recordOn(stream);
     DeviceMemory memory = new DeviceMemory(device);
     Transfer copy =
         Transfer.download(
@@ -108,20 +111,25 @@ class KernelFaultsTest {
   private OpenDevice open() {
     FaultLog log =
         new FaultLog() {
-          private volatile long reported;
+          private final List<Long> collected = new CopyOnWriteArrayList<>();
 
           @Override
-          public long reported() {
-            return reported;
+          public long mark() {
+            return collected.size();
           }
 
           @Override
-          public GpuException since(long known) {
-            if (faults.get() <= known) {
-              return null;
-            }
-            reported = faults.get();
-            return new GpuException("fault " + reported, 719);
+          public List<Entry> since(long mark) {
+            List<Long> known = List.copyOf(collected).subList(0, (int) mark);
+            return LongStream.rangeClosed(1, faults.get())
+                .filter(id -> !known.contains(id))
+                .mapToObj(id -> new Entry(id, true, 0, 0, 0, new GpuException("fault " + id, 719)))
+                .toList();
+          }
+
+          @Override
+          public void collect(Entry fault) {
+            collected.add(fault.id());
           }
         };
     driver.answers.put("faultLog", unused -> log);

@@ -101,7 +101,8 @@ class DeliveryTest {
     operands.enter(stream);
     try {
       operands.noteDelivery(stream);
-      return WorkFuture.of(stream.timeline, new Delivery(delivery, false, () -> {}), 0);
+      return WorkFuture.of(
+          stream.timeline, new Delivery(delivery, false, () -> {}), stream.device.faults.begin());
     } finally {
       stream.exit();
     }

@@ -1,64 +1,63 @@
 package dev.rocmloader.hsa.internal.launch;
 
-import dev.rocmloader.core.RocmException;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
+import dev.rocmloader.hsa.internal.launch.FaultLog.Entry;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a {@link FaultLog} to the user. A wait notes what is {@link #known} as it starts, and
- * throws at its end if there is more. So a fault fails the next wait and those already pending.
+ * Brings a {@link FaultLog} to the user. A wait throws the faults of the work that it covers,
+ * unless they were collected before it began, or are another test's.
  */
 public final class KernelFaults {
-  /** A fault that has been read from the log, and the count that it brings the log to. */
-  public record Fault(RocmException exception, long count) {}
+  /** When a wait began, and for which {@link Owner}. */
+  public record Wait(long mark, long owner) {}
+
+  /** What a wait for a whole device covers. */
+  public static final Predicate<Entry> DEVICE = Entry::here;
+
+  private static final Wait ANY = new Wait(0, 0);
 
   private final @Nullable FaultLog log;
-  private final AtomicLong known = new AtomicLong();
 
   public KernelFaults(@Nullable FaultLog log) {
     this.log = log;
-    if (log != null) {
-      known.set(log.reported());
-    }
   }
 
   public boolean arePossible() {
     return log != null;
   }
 
-  /** How many faults the user has been told of. */
-  public long known() {
-    return known.get();
+  /** Whether some fault, on whichever device, has yet to be collected. */
+  public boolean arePending() {
+    return log != null && !log.since(log.mark()).isEmpty();
   }
 
-  public void throwAnySince(long start) {
-    Fault fault = since(start);
-    if (fault != null) {
-      markKnown(fault);
-      throw fault.exception();
+  public Wait begin() {
+    return log == null ? ANY : new Wait(log.mark(), Owner.current());
+  }
+
+  public List<Entry> find(Wait wait, Predicate<Entry> covered) {
+    return log == null
+        ? List.of()
+        : log.since(wait.mark).stream()
+            .filter(each -> wait.owner == 0 || each.owner() == 0 || each.owner() == wait.owner)
+            .filter(covered)
+            .toList();
+  }
+
+  public void collect(List<Entry> faults) {
+    if (log != null) {
+      faults.forEach(log::collect);
     }
   }
 
-  /** A query is a wait only if it says that the work is done. */
-  public boolean poll(BooleanSupplier isDone) {
-    long start = known();
-    boolean done = isDone.getAsBoolean();
-    if (done) {
-      throwAnySince(start);
+  /** Throws the first, as the later ones may follow from it. */
+  public void throwAny(Wait wait, Predicate<Entry> covered) {
+    List<Entry> faults = find(wait, covered);
+    if (!faults.isEmpty()) {
+      collect(faults);
+      throw faults.get(0).exception();
     }
-    return done;
-  }
-
-  public @Nullable Fault since(long start) {
-    if (log == null) {
-      return null;
-    }
-    RocmException exception = log.since(start);
-    return exception == null ? null : new Fault(exception, log.reported());
-  }
-
-  public void markKnown(Fault fault) {
-    known.accumulateAndGet(fault.count(), Math::max);
   }
 }

@@ -29,7 +29,7 @@ public interface QueueProgress {
 
     /** Waits for it, and throws as a wait for the queue would. An interrupt is kept for later. */
     void await() {
-      long known = queue.faults().known();
+      KernelFaults.Wait wait = queue.faults().begin();
       Polling.until(
           () -> {
             if (!isPast()) {
@@ -37,7 +37,7 @@ public interface QueueProgress {
             }
             return isPast();
           });
-      queue.faults().throwAnySince(known);
+      queue.faults().throwAny(wait, KernelFaults.DEVICE);
     }
   }
 }

@@ -12,7 +12,7 @@ public final class HsaRegion {
   final long address;
 
   private final long size;
-  private final boolean owns;
+  final boolean owns;
 
   HsaRegion(PoolAllocation allocation, long address, long size, boolean owns) {
     this.allocation = allocation;

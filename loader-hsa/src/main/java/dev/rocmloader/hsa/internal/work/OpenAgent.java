@@ -4,6 +4,7 @@ import dev.rocmloader.core.internal.shim.Library;
 import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.HsaAttribute;
 import dev.rocmloader.hsa.internal.HsaSession;
+import dev.rocmloader.hsa.internal.launch.EmulatorApi;
 import dev.rocmloader.hsa.internal.launch.EmulatorFaults;
 import dev.rocmloader.hsa.internal.launch.KernelFaults;
 import dev.rocmloader.hsa.internal.launch.LaunchLimits;
@@ -17,6 +18,7 @@ public final class OpenAgent {
   final long handle;
   final boolean isGpu;
   final KernelFaults faults;
+  final @Nullable EmulatorApi emulator;
   final int lds;
   final LaunchLimits limits;
   final QueueHeadroom headroom;
@@ -39,13 +41,17 @@ public final class OpenAgent {
     this.name = name;
     this.lds = lds;
     isGpu = hsa.isGpu(handle);
-    Library emulator = engine.runtime.loadRecord().emulated() ? engine.runtime.simulator() : null;
+    Library simulator = engine.runtime.loadRecord().emulated() ? engine.runtime.simulator() : null;
+    emulator = simulator == null ? null : EmulatorApi.BINDER.bind(simulator).functions();
     int status = WorkApi.HSA_STATUS_ERROR_EXCEPTION;
     faults =
         new KernelFaults(
             emulator == null || pci == null
                 ? null
-                : new EmulatorFaults(emulator, pci, text -> new HsaException(text, status)));
+                : new EmulatorFaults(
+                    emulator,
+                    EmulatorFaults.locationOf(pci),
+                    text -> new HsaException(text, status)));
     headroom = new QueueHeadroom(engine, name, isGpu ? pool : 0);
     rings =
         new RingPool(

@@ -23,8 +23,8 @@ public final class Signal {
   /** The latest decrement of each queue. */
   private final Map<QueueProgress, Mark> senders = new ConcurrentHashMap<>();
 
-  /** The faults of those queues' agents, each with how many were known when it was first added. */
-  private final Map<KernelFaults, Long> agents = new ConcurrentHashMap<>();
+  /** The faults of those queues' agents, each with a wait that began when it was first added. */
+  private final Map<KernelFaults, KernelFaults.Wait> agents = new ConcurrentHashMap<>();
 
   private volatile boolean kept;
 
@@ -59,8 +59,8 @@ public final class Signal {
 
   public long await(LongPredicate condition, Duration limit)
       throws InterruptedException, TimeoutException {
-    Map<KernelFaults, Long> known = new HashMap<>();
-    agents.keySet().forEach(agent -> known.put(agent, agent.known()));
+    Map<KernelFaults, KernelFaults.Wait> known = new HashMap<>();
+    agents.keySet().forEach(agent -> known.put(agent, agent.begin()));
     long[] seen = new long[1];
     Polling.until(
         () -> {
@@ -73,14 +73,15 @@ public final class Signal {
         },
         limit,
         () -> "the signal's value is still " + seen[0]);
-    agents.forEach((agent, first) -> agent.throwAnySince(known.getOrDefault(agent, first)));
+    agents.forEach(
+        (agent, first) -> agent.throwAny(known.getOrDefault(agent, first), KernelFaults.DEVICE));
     return seen[0];
   }
 
   /** Notes a decrement. The queue calls this before the GPU can see it. */
   void expect(Mark decrement) {
     KernelFaults agent = decrement.queue().faults();
-    agents.putIfAbsent(agent, agent.known());
+    agents.putIfAbsent(agent, agent.begin());
     senders.values().removeIf(Mark::isPast);
     senders.put(decrement.queue(), decrement);
   }

@@ -4,6 +4,7 @@ import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hsa.HsaException;
 import dev.rocmloader.hsa.internal.launch.Geometry;
 import dev.rocmloader.hsa.internal.launch.KernelFaults;
+import dev.rocmloader.hsa.internal.launch.Label;
 import dev.rocmloader.hsa.internal.launch.Shape;
 import dev.rocmloader.hsa.internal.lifetime.HsaLifetime;
 import dev.rocmloader.hsa.internal.lifetime.Polling;
@@ -131,12 +132,23 @@ public final class WorkQueue implements QueueProgress {
     long inUseFrom = pending.isEmpty() ? arguments.end() : pending.element().argumentsFrom();
     long address = arguments.tryAdd(block, kernel.alignment, inUseFrom);
     if (address != 0) {
+      label(used);
       packets.dispatch(kernel.descriptor, grid, kernel.lds(grid), scratch, address, counter);
       Mark after = new Mark(this, submitted + 1);
       used.forEach(
           buffer -> buffer.allocation.dispatches.add(buffer.address, buffer.size(), after));
     }
     return address != 0;
+  }
+
+  private void label(List<HsaRegion> used) {
+    if (agent.emulator != null) {
+      Label label = new Label();
+      used.forEach(buffer -> label.add(buffer.address, buffer.size(), buffer.owns));
+      long[] words = label.words(0, 0);
+      agent.emulator.rocm_simulator_label_packet(
+          packets.handle, packets.written(), words, words.length);
+    }
   }
 
   public void waitFor(Signal signal) throws InterruptedException, TimeoutException {
@@ -204,7 +216,7 @@ public final class WorkQueue implements QueueProgress {
   }
 
   public void await(Duration limit) throws InterruptedException, TimeoutException {
-    long known = agent.faults.known();
+    KernelFaults.Wait wait = agent.faults.begin();
     long end = submitted;
     Polling.until(
         () -> {
@@ -215,7 +227,7 @@ public final class WorkQueue implements QueueProgress {
         },
         limit,
         () -> "the queue on the " + agent + " still has " + (end - completed) + " commands to do");
-    agent.faults.throwAnySince(known);
+    agent.faults.throwAny(wait, KernelFaults.DEVICE);
   }
 
   @Override

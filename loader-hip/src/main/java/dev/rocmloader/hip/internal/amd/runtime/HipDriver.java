@@ -32,10 +32,15 @@ import org.jspecify.annotations.Nullable;
 public final class HipDriver extends RuntimeDriver<HipApi> {
   private static final AtomicBoolean SAID_NO_CODE_RUNS = new AtomicBoolean();
 
+  /**
+   * A virtual thread may change its carrier until the call, so the simulator learns it only then.
+   */
+  private static final ThreadLocal<long @Nullable []> LABEL = new ThreadLocal<>();
+
   private final HipLibrary library;
   private final Version version;
   private final @Nullable FaultLog faultLog;
-  private final @Nullable EmulatorApi bounds;
+  private final @Nullable EmulatorApi emulator;
   private final DestructionLock destruction;
   private final StreamFlusher flusher;
   private final Headroom headroom = new Headroom(this);
@@ -52,17 +57,17 @@ public final class HipDriver extends RuntimeDriver<HipApi> {
     destruction = new DestructionLock(version);
     flusher = new StreamFlusher(this, destruction, version);
     Library simulator = runtime.simulator();
-    faultLog =
-        simulator != null && facts.emulated()
-            ? new EmulatorFaults(
-                simulator,
-                facts.pci(),
-                text -> new GpuException(text, HipApi.hipErrorLaunchFailure))
-            : null;
-    bounds =
+    emulator =
         simulator != null && facts.emulated()
             ? EmulatorApi.BINDER.bind(simulator).functions()
             : null;
+    faultLog =
+        emulator == null
+            ? null
+            : new EmulatorFaults(
+                emulator,
+                EmulatorFaults.locationOf(facts.pci()),
+                text -> new GpuException(text, HipApi.hipErrorLaunchFailure));
     mustSayNoCodeRuns = simulator != null && !facts.emulated();
   }
 
@@ -105,11 +110,24 @@ public final class HipDriver extends RuntimeDriver<HipApi> {
 
   @Override
   protected long enter(long stream) {
-    return destruction.enter(stream);
+    long stamp = destruction.enter(stream);
+    if (emulator != null) {
+      long[] words = LABEL.get();
+      emulator.rocm_simulator_label_thread(words, words == null ? 0 : words.length);
+    }
+    return stamp;
+  }
+
+  @Override
+  public void label(long @Nullable [] words) {
+    LABEL.set(words);
   }
 
   @Override
   protected void exit(long stamp) {
+    if (emulator != null) {
+      emulator.rocm_simulator_label_thread(null, 0);
+    }
     destruction.exit(stamp);
   }
 
@@ -177,8 +195,8 @@ public final class HipDriver extends RuntimeDriver<HipApi> {
 
   @Override
   public void noteUse(long address, long bytes) {
-    if (bounds != null) {
-      bounds.rocm_simulator_note_use(address, bytes);
+    if (emulator != null) {
+      emulator.rocm_simulator_note_use(address, bytes);
     }
   }
 

@@ -4,14 +4,16 @@ import dev.rocmloader.core.internal.ffi.Symbols;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.runtime.KernelRunner;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
+import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.dispatch.Packet;
+import dev.rocmloader.emulator.internal.inspection.ThreadTrace;
 import dev.rocmloader.simulator.internal.MachineSpec;
 import java.util.List;
 import java.util.Objects;
 
 /** What loader-core finds when the setting {@code emulate} is given. */
-public final class Emulator implements KernelRunner {
+public final class EmulatorService implements KernelRunner {
   /** Hears of each kernel. Native code that waits gets a fault's status, but not its text. */
   public interface Listener {
     void failed(String fault);
@@ -20,12 +22,13 @@ public final class Emulator implements KernelRunner {
   }
 
   /** For the service loader. */
-  public Emulator() {}
+  public EmulatorService() {}
 
   @Override
   public void check(String spec) {
     chips(spec);
-    KernelQueues.rules();
+    Rules.fromSettings("");
+    ThreadTrace.fromSetting("");
   }
 
   @Override

@@ -1,0 +1,79 @@
+package dev.rocmloader.emulator.internal.effects;
+
+import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Some registers. The scalar ones keep their numbers, and the vector ones follow. */
+public final class RegisterSet {
+  public static final int FIRST_VECTOR = 128;
+  public static final int LIMIT = FIRST_VECTOR + Wave.FIRST_SPARE;
+
+  /** The length of a bit set that has a bit for each. */
+  public static final int WORDS = LIMIT / Long.SIZE;
+
+  static final RegisterSet NONE = new RegisterSet(new BitSet());
+
+  /** In rising order. */
+  public final int[] members;
+
+  /** The index and the bits of each word that is not empty. */
+  private final long[] words;
+
+  public RegisterSet(BitSet registers) {
+    members = new int[registers.cardinality()];
+    for (int i = 0, next = -1; i < members.length; i++) {
+      next = registers.nextSetBit(next + 1);
+      members[i] = next;
+    }
+    long[] all = registers.toLongArray();
+    long[] pairs = new long[2 * all.length];
+    int length = 0;
+    for (int i = 0; i < all.length; i++) {
+      if (all[i] != 0) {
+        pairs[length++] = i;
+        pairs[length++] = all[i];
+      }
+    }
+    words = Arrays.copyOf(pairs, length);
+  }
+
+  public static String name(int register) {
+    int vector = register - FIRST_VECTOR;
+    return vector < 0
+        ? "s" + register
+        : vector < Wave.FIRST_ACCUMULATOR ? "v" + vector : "a" + (vector - Wave.FIRST_ACCUMULATOR);
+  }
+
+  public static boolean has(long[] set, int register) {
+    return (set[register >> 6] >>> register & 1) != 0;
+  }
+
+  public static void put(long[] set, int register, boolean member) {
+    set[register >> 6] = (set[register >> 6] & ~(1L << register)) | (member ? 1L << register : 0);
+  }
+
+  public boolean intersects(long[] set) {
+    long common = 0;
+    for (int i = 0; i < words.length; i += 2) {
+      common |= set[(int) words[i]] & words[i + 1];
+    }
+    return common != 0;
+  }
+
+  public void removeFrom(long[] set) {
+    for (int i = 0; i < words.length; i += 2) {
+      set[(int) words[i]] &= ~words[i + 1];
+    }
+  }
+
+  /** The first that is in a set too, or -1. */
+  public int firstIn(long[] set) {
+    for (int register : members) {
+      if (has(set, register)) {
+        return register;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.rocmloader.emulator.internal.inspection;
+
+import dev.rocmloader.emulator.InstructionKind;
+import dev.rocmloader.emulator.internal.checks.Check;
+import dev.rocmloader.emulator.internal.checks.Doubt;
+import dev.rocmloader.emulator.internal.checks.Rules;
+import dev.rocmloader.emulator.internal.chips.Generation;
+import dev.rocmloader.emulator.internal.effects.Effects;
+import dev.rocmloader.emulator.internal.memory.GlobalChecks;
+import dev.rocmloader.emulator.internal.memory.LdsChecks;
+import dev.rocmloader.emulator.internal.memory.Traffic;
+import dev.rocmloader.emulator.internal.races.RaceFinder;
+import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Stands on both sides of each instruction of one wave. */
+public final class Inspector {
+  /**
+   * What the waves of a launch start with.
+   *
+   * @param unwritten a set as {@link RegisterSet} has them, like the next
+   * @param preloaded the first register with a preloaded argument, that argument's offset, and how
+   *     many words there are
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  public record Start(
+      Rules rules,
+      Generation generation,
+      long[] unwritten,
+      long[] unreserved,
+      Arguments arguments,
+      int[] preloaded) {}
+
+  public final @Nullable UnwrittenRegisters registers;
+
+  private final @Nullable PendingResults pending;
+  private final @Nullable PointerOrigins origins;
+  private final @Nullable LdsChecks lds;
+  private final List<Observer> observers;
+  private final Traffic traffic = new Traffic();
+  private final boolean waitsRelease;
+  private final long threads;
+  private long exec;
+
+  public Inspector(Start start, Wave wave, @Nullable LdsChecks lds, List<Observer> observers) {
+    this.lds = lds;
+    this.observers = observers;
+    threads = wave.exec();
+    waitsRelease = !start.generation.marksReleases();
+    registers =
+        start.rules.has(Check.REGISTERS)
+            ? new UnwrittenRegisters(start.unwritten, start.unreserved)
+            : null;
+    pending = start.rules.has(Check.WAITS) ? new PendingResults(start.generation) : null;
+    origins = start.rules.has(Check.BOUNDS) ? new PointerOrigins(start.arguments) : null;
+    if (origins != null) {
+      origins.load(
+          start.arguments.address + start.preloaded[1], start.preloaded[0], start.preloaded[2]);
+    }
+  }
+
+  /** It changes nothing that running the instruction again would. */
+  public void before(Wave wave, Effects next) {
+    exec = wave.exec();
+    if (pending != null) {
+      pending.check(next);
+    }
+    Doubt doubt = registers == null ? null : registers.check(next);
+    if (doubt != null) {
+      wave.global.raise(doubt);
+    }
+    if (next.kind == InstructionKind.MEMORY) {
+      GlobalChecks checks = wave.global.checks;
+      checks.site = wave.pc;
+      checks.coherent = next.coherent;
+      checks.swaps = next.swaps;
+      checks.scalarAddress = 0;
+      if (origins != null) {
+        origins.describe(next, checks);
+      }
+    } else if (!next.compared.isEmpty()) {
+      MaskComparison comparison = MaskComparison.of(wave, next.compared, next.comparesPairs);
+      wave.causeOfTrap = comparison == null ? wave.causeOfTrap : comparison::describe;
+    }
+    if (!observers.isEmpty()) {
+      traffic.clear();
+      wave.global.checks.traffic = traffic;
+      wave.lds.traffic = traffic;
+    }
+  }
+
+  public void after(Wave wave, Effects done, long site) {
+    if (pending != null) {
+      pending.note(wave, done, site);
+    }
+    if (registers != null) {
+      registers.note(done, exec == threads);
+    }
+    if (origins != null) {
+      origins.note(done, exec);
+      if (done.counter == Effects.Counter.SCALARS && done.writes.members.length > 0) {
+        origins.load(
+            wave.global.checks.scalarAddress, done.writes.members[0], done.writes.members.length);
+      }
+    }
+    if (done.kind == InstructionKind.WAIT) {
+      synchronize(wave, done);
+    }
+    for (int i = 0; i < observers.size(); i++) {
+      observers.get(i).ran(wave, site, done, exec, traffic);
+    }
+  }
+
+  private void synchronize(Wave wave, Effects done) {
+    RaceFinder races = wave.global.checks.races;
+    if (races != null
+        && (done.fences || (waitsRelease && done.waiting != null && done.waiting.stores() == 0))) {
+      races.order().fence(!done.fences);
+    }
+    if (lds != null && done.sleeps) {
+      lds.allowOrdering(); // It is waiting for another wave.
+    }
+  }
+}

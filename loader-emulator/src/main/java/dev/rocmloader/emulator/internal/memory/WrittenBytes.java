@@ -1,0 +1,46 @@
+package dev.rocmloader.emulator.internal.memory;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Which bytes of a window have been written, as a bit for each. The simulator's copies share it.
+ */
+public final class WrittenBytes {
+  private static final VarHandle LONGS =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final ByteBuffer bits;
+
+  /** Takes whole, aligned longs. */
+  public WrittenBytes(ByteBuffer bits) {
+    this.bits = bits.order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  boolean hasAll(int from, int to) {
+    for (int word = from >> 6; word << 6 < to; word++) {
+      if ((maskOf(word, from, to) & ~bits.getLong(word << 3)) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void add(int from, int to) {
+    for (int word = from >> 6; word << 6 < to; word++) {
+      long mask = maskOf(word, from, to);
+      if (mask == -1) {
+        bits.putLong(word << 3, mask);
+      } else if ((mask & ~bits.getLong(word << 3)) != 0) {
+        long unused = (long) LONGS.getAndBitwiseOr(bits, word << 3, mask);
+      }
+    }
+  }
+
+  private static long maskOf(int word, int from, int to) {
+    int first = word << 6;
+    return (from > first ? -1L << from : -1) & (to < first + Long.SIZE ? (1L << to) - 1 : -1);
+  }
+}

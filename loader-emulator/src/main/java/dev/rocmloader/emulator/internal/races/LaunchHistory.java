@@ -1,0 +1,48 @@
+package dev.rocmloader.emulator.internal.races;
+
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** The histories of the memory that one launch has touched. Its threads share it. */
+public final class LaunchHistory {
+  static final int LINES_OF_A_REGION = 64;
+
+  private static final int MOST_SUSPECTS = 4096;
+
+  private record Reader(long block, int wave, long line) {}
+
+  private final Map<Long, AtomicReferenceArray<@Nullable LineHistory>> regions =
+      new ConcurrentHashMap<>();
+
+  /**
+   * Plain reads beside atomics. Each is sound if it turns out to be the guess of a
+   * compare-and-swap.
+   */
+  private final Map<Reader, Race> suspects = new ConcurrentHashMap<>();
+
+  AtomicReferenceArray<@Nullable LineHistory> region(long number) {
+    return regions.computeIfAbsent(number, unused -> new AtomicReferenceArray<>(LINES_OF_A_REGION));
+  }
+
+  void suspect(Moment reader, long line, Race race) {
+    if (suspects.size() < MOST_SUSPECTS) {
+      suspects.putIfAbsent(new Reader(reader.block(), reader.wave(), line), race);
+    }
+  }
+
+  void excuse(Moment reader, long line) {
+    if (!suspects.isEmpty()) {
+      suspects.remove(new Reader(reader.block(), reader.wave(), line));
+    }
+  }
+
+  /** Once the launch has ended. */
+  public @Nullable Race unexcused() {
+    return suspects.values().stream()
+        .min(Comparator.comparingLong(race -> race.second.moment.block()))
+        .orElse(null);
+  }
+}

@@ -1,0 +1,323 @@
+package dev.rocmloader.emulator.internal.races;
+
+import dev.rocmloader.emulator.internal.chips.Generation;
+import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongUnaryOperator;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges one thread's accesses to global memory, and throws a {@link Race}. Lanes that fall in one
+ * line are judged together.
+ */
+public final class RaceFinder implements LineHistory.Judge {
+  private static final int KEPT_REGIONS = 64;
+
+  /** How many writes a thread's waves may learn of, which bounds the memory for that. */
+  private static final int MOST_LEARNT = 1 << 18;
+
+  private final LaunchHistory launch;
+  private final boolean marksAtomicStores;
+  private final long[] regionNumbers = new long[KEPT_REGIONS];
+  private final List<@Nullable AtomicReferenceArray<@Nullable LineHistory>> regions =
+      new ArrayList<>(Collections.nCopies(KEPT_REGIONS, null));
+  private BlockOrder order = new BlockOrder(-1, 0, () -> false);
+  private int learnt;
+
+  // The access that is being judged.
+  private long site;
+  private long[] addresses = {};
+  private long lanes;
+  private int size;
+  private boolean bytewise;
+  private @Nullable Touch touch;
+  private @Nullable Knowledge passed;
+
+  /** The first byte and the bytes of a unit, in the history that is being visited. */
+  private long start;
+
+  private int unit;
+
+  public RaceFinder(LaunchHistory launch, Generation generation) {
+    this.launch = launch;
+    marksAtomicStores = generation.marksAtomicStores();
+  }
+
+  public void enter(BlockOrder block) {
+    order = block;
+  }
+
+  public BlockOrder order() {
+    return order;
+  }
+
+  private void begin(long instruction, long[] starts, long active, int bytes) {
+    site = instruction;
+    addresses = starts;
+    lanes = active;
+    size = bytes;
+    long bits = bytes;
+    for (int lane = 0, count = Wave.span(active); lane < count; lane++) {
+      bits |= starts[lane] & -(active >>> lane & 1);
+    }
+    bytewise = (bits & 3) != 0;
+  }
+
+  /** An atomic load never races. It comes after the write that it has seen. */
+  public void read(long instruction, long[] starts, long active, int bytes, boolean atomic) {
+    begin(instruction, starts, active, bytes);
+    for (long left = active; left != 0; ) {
+      long group = group(left);
+      left &= ~group;
+      long first = starts[Long.numberOfTrailingZeros(group)];
+      for (long line = first & -LineHistory.BYTES, end = endOf(group);
+          line < end;
+          line += LineHistory.BYTES) {
+        LineHistory history = historyOf(line);
+        if (atomic || bytewise || !history.isReadByMany(unitsOf(group, line, 2))) {
+          synchronized (history) {
+            visit(history, line, group, atomic ? null : Touch.Kind.READ);
+          }
+        }
+      }
+    }
+  }
+
+  /**
+   * Judges a store.
+   *
+   * @param store carries it out for some lanes, and gives those whose value differs from the old
+   */
+  public void write(
+      long instruction,
+      long[] starts,
+      long active,
+      int bytes,
+      boolean atomic,
+      LongUnaryOperator store) {
+    begin(instruction, starts, active, bytes);
+    order.wrote();
+    for (long left = active; left != 0; ) {
+      long group = group(left);
+      left &= ~group;
+      long line = starts[Long.numberOfTrailingZeros(group)] & -LineHistory.BYTES;
+      // Whether a write is equal to another is known only if none comes in between.
+      synchronized (historyOf(line)) {
+        long changing = store.applyAsLong(group);
+        for (long end = endOf(group); line < end; line += LineHistory.BYTES) {
+          LineHistory history = historyOf(line);
+          synchronized (history) {
+            visit(
+                history,
+                line,
+                atomic ? group : changing,
+                atomic ? Touch.Kind.SWAP : Touch.Kind.WRITE);
+            visit(history, line, atomic ? 0 : group & ~changing, Touch.Kind.REWRITE);
+          }
+        }
+      }
+    }
+    if (atomic) {
+      order.signalled();
+    }
+  }
+
+  /**
+   * Judges an aligned atomic.
+   *
+   * @param update carries it out for one lane, given as a mask, and gives 0 if nothing changed
+   */
+  public void update(
+      long instruction,
+      long[] starts,
+      long active,
+      int bytes,
+      boolean swaps,
+      boolean returns,
+      LongUnaryOperator update) {
+    begin(instruction, starts, active, bytes);
+    boolean silent = !returns && !order.hasNews();
+    for (long left = active; left != 0; left &= left - 1) {
+      long lane = left & -left;
+      long line = starts[Long.numberOfTrailingZeros(lane)] & -LineHistory.BYTES;
+      LineHistory history = historyOf(line);
+      long units = unitsOf(lane, line, 2);
+      if (silent && history.isUpdatedByMany(units)) {
+        update.applyAsLong(lane);
+        continue;
+      }
+      synchronized (history) {
+        boolean changed = update.applyAsLong(lane) != 0;
+        if (swaps) {
+          launch.excuse(order.now(), line);
+          forEachPart(history, line, lane, (part, own) -> part.forgetReads(order.now(), own));
+        }
+        if (returns) {
+          visit(history, line, lane, null);
+        } else if (changed) {
+          forEachPart(history, line, lane, this::passOn);
+        }
+        // One that leaves the value alone is a load, unless nobody looks at that.
+        visit(
+            history,
+            line,
+            changed || !returns ? lane : 0,
+            swaps ? Touch.Kind.SWAP : Touch.Kind.ATOMIC);
+        passed = null;
+      }
+    }
+    order.wrote();
+    order.signalled();
+  }
+
+  /** The lanes from the first on that start in the same line. */
+  private long group(long left) {
+    int lane = Long.numberOfTrailingZeros(left);
+    long line = addresses[lane] & -LineHistory.BYTES;
+    int end = Wave.span(left);
+    while (lane < end
+        && ((addresses[lane] & -LineHistory.BYTES) == line || (left >>> lane & 1) == 0)) {
+      lane++;
+    }
+    return lane == Long.SIZE ? left : left & ((1L << lane) - 1);
+  }
+
+  private long endOf(long group) {
+    long last = 0;
+    for (int lane = Long.numberOfTrailingZeros(group), end = Wave.span(group); lane < end; lane++) {
+      last = Math.max(last, addresses[lane] & -(group >>> lane & 1));
+    }
+    return last + size;
+  }
+
+  /** The bits of some lanes, among 64 units of {@code 1 << shift} bytes from an address on. */
+  private long unitsOf(long group, long from, int shift) {
+    long one = -1L >>> (Long.SIZE - Math.min(size >> shift, Long.SIZE));
+    long units = 0;
+    for (int lane = Long.numberOfTrailingZeros(group), end = Wave.span(group); lane < end; lane++) {
+      long first = (addresses[lane] - from) >> shift;
+      if ((group >>> lane & 1) != 0 && Math.abs(first) < Long.SIZE) {
+        units |= first >= 0 ? one << first : one >>> -first;
+      }
+    }
+    return units;
+  }
+
+  private LineHistory historyOf(long line) {
+    long index = line / LineHistory.BYTES;
+    long number = index / LaunchHistory.LINES_OF_A_REGION;
+    int slot = (int) (number * 0x9e37_79b9_7f4a_7c15L >>> 58);
+    AtomicReferenceArray<@Nullable LineHistory> region = regions.get(slot);
+    if (region == null || regionNumbers[slot] != number) {
+      region = launch.region(number);
+      regions.set(slot, region);
+      regionNumbers[slot] = number;
+    }
+    int place = (int) index & (LaunchHistory.LINES_OF_A_REGION - 1);
+    LineHistory history = region.get(place);
+    if (history == null) {
+      LineHistory made = new LineHistory();
+      history = Objects.requireNonNullElse(region.compareAndExchange(place, null, made), made);
+    }
+    return history;
+  }
+
+  private void forEachPart(
+      LineHistory history, long line, long group, ObjLongConsumer<LineHistory> action) {
+    if (!bytewise && history.parts == null) {
+      start = line;
+      unit = Integer.BYTES;
+      action.accept(history, unitsOf(group, line, 2));
+      return;
+    }
+    unit = 1;
+    LineHistory[] parts = history.split();
+    for (int i = 0; i < parts.length; i++) {
+      start = line + (long) Long.SIZE * i;
+      long units = unitsOf(group, start, 0);
+      if (units != 0) {
+        action.accept(parts[i], units);
+      }
+    }
+  }
+
+  /** Notes an access of a kind, or for null an atomic load. */
+  private void visit(LineHistory history, long line, long group, Touch.@Nullable Kind kind) {
+    if (group == 0) {
+      return;
+    } else if (kind == null) {
+      forEachPart(history, line, group, this::acquire);
+      return;
+    }
+    Touch fresh = new Touch(order.now(), kind, site, passed);
+    Touch next = touch != null && touch.repeats(fresh) ? touch : fresh;
+    touch = next;
+    forEachPart(history, line, group, (part, units) -> part.note(next, units, this));
+  }
+
+  private void acquire(LineHistory history, long units) {
+    boolean whole =
+        learnt < MOST_LEARNT
+            && history.forEachChange(
+                units,
+                write -> {
+                  write.isFlag = true;
+                  learnt += order.learn(write) ? 1 : 0;
+                });
+    if (!whole) {
+      order.learnEverything();
+    }
+  }
+
+  private void passOn(LineHistory history, long units) {
+    boolean whole =
+        learnt < MOST_LEARNT
+            && history.forEachChange(
+                units,
+                write -> {
+                  Moment moment = write.moment;
+                  if (write.passed != null
+                      || moment.fences() > 0
+                      || moment.barriers() > 0
+                      || moment.known() != null) {
+                    passed = new Knowledge(moment, passed, write.passed);
+                    learnt++;
+                  }
+                });
+    passed = whole ? passed : Knowledge.EVERYTHING;
+  }
+
+  @Override
+  public boolean race(Touch first, Touch second, long units) {
+    boolean plainWrite = first.kind == Touch.Kind.WRITE;
+    if (order.follows(first.moment, plainWrite && !first.isFlag)) {
+      return false;
+    } else if (plainWrite && second.kind == Touch.Kind.REWRITE) {
+      return true;
+    }
+    Touch plain = first.kind.isAtomic() ? second : first;
+    Touch other = first.kind.isAtomic() ? first : second;
+    if (!marksAtomicStores && other.kind == Touch.Kind.SWAP && plain.kind != Touch.Kind.READ) {
+      return false; // That is how a lock is released.
+    }
+    long address = start + (long) unit * Long.numberOfTrailingZeros(units);
+    int lane = Long.numberOfTrailingZeros(lanes);
+    while (!Wave.has(lanes, lane)
+        || address < addresses[lane]
+        || address >= addresses[lane] + size) {
+      lane++;
+    }
+    Race race =
+        new Race(first, second, addresses[lane], size, lane, order.follows(first.moment, false));
+    if (plain.kind == Touch.Kind.READ && other.kind.isAtomic()) {
+      launch.suspect(plain.moment, address & -LineHistory.BYTES, race);
+      return false;
+    }
+    throw race;
+  }
+}

@@ -1,0 +1,2 @@
+/** What emulated kernels cost, in counts that do not depend on the host. */
+package dev.rocmloader.emulator;
