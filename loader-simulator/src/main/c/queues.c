@@ -242,7 +242,8 @@ uint64_t queues_tick(void) {
 /* It takes no lock, so that a launch does not wait for a long copy. */
 void queues_set_label(uint64_t handle, uint64_t index, struct label *label) {
   for (uint32_t id = 0; id < slots_used; id++) {
-    if ((uintptr_t)queues[id].read_index == handle + READ_INDEX_IN_QUEUE) {
+    if ((uintptr_t)queues[id].read_index == handle + READ_INDEX_IN_QUEUE &&
+        !*label_slot(&queues[id], index)) {
       *label_slot(&queues[id], index) = label;
       return;
     }

@@ -246,7 +246,8 @@ bool queues_start_emulating(void);
 bool queues_are_emulating(void);
 /* Gives a tick that is later than that of every packet so far. */
 uint64_t queues_tick(void);
-/* Takes over a label from malloc, for a packet that is yet to be written. The queue is HSA's. */
+/* Takes over a label from malloc, for a packet that is yet to be written. The queue is HSA's. The
+ * first label stays. */
 void queues_set_label(uint64_t handle, uint64_t index, struct label *label);
 enum progress { NONE_LEFT, WAITING, RUNNING };
 /* What has become of an owner's packets, or for 0 of all. Those that wait may never run. */

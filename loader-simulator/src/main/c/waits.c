@@ -25,20 +25,25 @@ static uint32_t location_of(word stream) {
   return bus << 8 | slot << 3 | strtoul(rest + 1, NULL, 16);
 }
 
+static _Thread_local bool is_plain;
+
 static int checked(int status, word stream) {
-  bool failed = !status && faults_are_pending() && faults_take(location_of(stream));
+  bool failed = !status && !is_plain && faults_are_pending() && faults_take(location_of(stream));
   return failed ? HIP_ERROR_LAUNCH_FAILURE : status;
 }
 
 /* None has more than seven arguments, all words. rocm-loader itself calls the second form, as it
- * reports a fault with its text. */
+ * reports a fault with its text. That still passes through a tracer which was preloaded. */
 #define WAIT(name, stream)                                                                   \
-  EXPORT int name(word a, word b, word c, word d, word e, word f, word g);                   \
-  EXPORT int rocm_simulator_##name(word a, word b, word c, word d, word e, word f, word g) { \
-    return NEXT(name) ? NEXT(name)(a, b, c, d, e, f, g) : HIP_ERROR_NOT_SUPPORTED;           \
+  EXPORT int name(word a, word b, word c, word d, word e, word f, word g) {                  \
+    return checked(NEXT(name) ? NEXT(name)(a, b, c, d, e, f, g) : HIP_ERROR_NOT_SUPPORTED,   \
+                   stream);                                                                  \
   }                                                                                          \
-  int name(word a, word b, word c, word d, word e, word f, word g) {                         \
-    return checked(rocm_simulator_##name(a, b, c, d, e, f, g), stream);                      \
+  EXPORT int rocm_simulator_##name(word a, word b, word c, word d, word e, word f, word g) { \
+    is_plain = true;                                                                         \
+    int status = name(a, b, c, d, e, f, g);                                                  \
+    is_plain = false;                                                                        \
+    return status;                                                                           \
   }
 
 WAIT(hipDeviceSynchronize, 0)

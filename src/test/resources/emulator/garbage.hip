@@ -52,7 +52,7 @@ PRODUCT(product_early, 8)
 
 KERNEL unwritten_register(int *p, int use) {
   int v;
-  asm volatile("v_mov_b32 %0, v20\n v_add_f32 %0, %0, %0" : "=v"(v)::"v20");
+  asm volatile("v_mov_b32 %0, v20\n v_lshlrev_b32 %0, 1, %0" : "=v"(v)::"v20");
   p[threadIdx.x] = use ? v : 1;
 }
 

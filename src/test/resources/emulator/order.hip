@@ -81,6 +81,28 @@ KERNEL count_then_read(int *parts, int *counter, int *total) {
   for (int i = 0; !blockIdx.x && i < gridDim.x; i++) *total += parts[i];
 }
 
+// As rocBLAS's trsv has it: the flag is plain, but each look at it comes after a fence.
+KERNEL in_turn(int *done, int *total) {
+  if (threadIdx.x) return;
+  while (*done < (int)blockIdx.x - 1) __threadfence();
+  *total += 1;
+  __threadfence();
+  *done += 1;
+}
+
+// Blocks write and read 16 bytes that must stay together.
+KERNEL wide_atomics(void *cell, int *torn) {
+#ifdef __gfx942__
+  using Quad = int __attribute__((ext_vector_type(4)));
+  for (int i = 0; i < 20000; i++) {
+    Quad mine = i + (int)blockIdx.x, seen;
+    asm volatile("global_store_dwordx4 %1, %2, off sc1\n global_load_dwordx4 %0, %1, off sc1\n s_waitcnt vmcnt(0)"
+                 : "=&v"(seen) : "v"(cell), "v"(mine));
+    if (seen.x != seen.w) atomicAdd(torn, 1);
+  }
+#endif
+}
+
 KERNEL same_table(int *table, int *out) {
   table[threadIdx.x] = 3 * threadIdx.x + 1;
   __syncthreads();

@@ -45,7 +45,7 @@ public final class RocmRuntime {
    * @throws UnavailableException if it is missing or does not load
    */
   public SharedLibrary open(String name) {
-    return new SharedLibrary(runtime.open(name), runtime.simulator(), false);
+    return new SharedLibrary(runtime.open(name), false);
   }
 
   /**
@@ -54,7 +54,7 @@ public final class RocmRuntime {
    * @throws UnavailableException if it is missing or does not load
    */
   public SharedLibrary open(Path file) {
-    return new SharedLibrary(runtime.open(file), runtime.simulator(), false);
+    return new SharedLibrary(runtime.open(file), false);
   }
 
   @Override

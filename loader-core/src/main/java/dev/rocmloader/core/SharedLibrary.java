@@ -5,7 +5,6 @@ import dev.rocmloader.core.internal.classes.UserInterface;
 import dev.rocmloader.core.internal.shim.Library;
 import java.nio.file.Path;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A library in the runtime's namespace. A function's address is that of a guard, which any thread
@@ -13,11 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedLibrary {
   private final Library library;
-  private final @Nullable Library simulator;
   private final boolean shareErrno;
 
-  SharedLibrary(Library library, @Nullable Library simulator, boolean shareErrno) {
-    this.simulator = simulator;
+  SharedLibrary(Library library, boolean shareErrno) {
     this.library = library;
     this.shareErrno = shareErrno;
   }
@@ -30,11 +27,6 @@ public final class SharedLibrary {
   /** Returns the address of a symbol of this library or its dependencies, if there is one. */
   public OptionalLong find(String symbol) {
     long address = library.symbol(symbol, shareErrno);
-    if (address != 0 && simulator != null && symbol.startsWith("hip")) {
-      // It stands in front of some of HIP's functions, as it does for native code.
-      long front = simulator.symbol(symbol, shareErrno);
-      address = front != 0 ? front : address;
-    }
     return address == 0 ? OptionalLong.empty() : OptionalLong.of(address);
   }
 
@@ -80,7 +72,7 @@ public final class SharedLibrary {
    * of arguments on the stack.
    */
   public SharedLibrary sharingErrno() {
-    return new SharedLibrary(library, simulator, true);
+    return new SharedLibrary(library, true);
   }
 
   @Override

@@ -58,6 +58,14 @@ class GarbageChecks extends OnBugs {
   }
 
   @OnEachGpu
+  void inAnUninitializedBufferARegistersGarbageCountsOnceItIsRead(Device gpu) {
+    DeviceBuffer p = unwritten(gpu, 32);
+    run(gpu, "unwritten_register", WAVE, p, 1);
+    assertThat(faultOf(gpu, "add_if", WAVE, p, zeros(gpu, 32), 1))
+        .contains("which nothing had written");
+  }
+
+  @OnEachGpu
   void unwrittenMemoryCountsIfItsValueIsUsed(Device gpu) {
     DeviceBuffer in = unwritten(gpu, 32);
     DeviceBuffer out = unwritten(gpu, 32);

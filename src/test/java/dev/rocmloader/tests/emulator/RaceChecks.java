@@ -101,6 +101,22 @@ class RaceChecks extends OnBugs {
   }
 
   @OnEachGpu
+  void aPlainFlagIsSoundIfItsLoopHasAFence(Device gpu) {
+    DeviceBuffer total = zeros(gpu, 1);
+    run(gpu, "in_turn", MANY, own(gpu.upload(new int[] {-1})), total);
+    assertThat(total.downloadInts()).containsExactly(40);
+  }
+
+  @Test
+  void anAtomicOf16BytesIsNeverTorn() {
+    Device gpu = Hip.device(0);
+    DeviceBuffer torn = zeros(gpu, 1);
+    set("checks", "off");
+    run(gpu, "wide_atomics", Grid.blocks(12).withBlock(1), zeros(gpu, 4), torn);
+    assertThat(torn.downloadInts()).containsExactly(0);
+  }
+
+  @OnEachGpu
   void aLookBackOrdersAllTheBlocksBeforeIt(Device gpu) {
     DeviceBuffer sums = zeros(gpu, 300);
     DeviceBuffer ones = own(gpu.upload(IntStream.generate(() -> 1).limit(300).toArray()));

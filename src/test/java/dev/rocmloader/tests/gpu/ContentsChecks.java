@@ -69,9 +69,10 @@ class ContentsChecks extends OnGpu {
   }
 
   @Test
-  void uninitializedMemoryIsLeftAsItWas() {
+  void uninitializedMemoryIsLeftAsItWasOrOnTheEmulatorIsGarbage() {
     soil();
-    assertThat(bytesOf(own(gpu.allocateUninitialized(SIZE)))).containsOnly(1);
+    assertThat(bytesOf(own(gpu.allocateUninitialized(SIZE))))
+        .containsOnly(gpu.info().emulated() ? 0x7f : 1);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.rocmloader.core.Symbol;
 import dev.rocmloader.hip.DeviceBuffer;
@@ -209,6 +210,7 @@ class TypedKernelChecks extends OnTypedKernels {
 
   @Test
   void aCallAllocatesNothing() {
+    assumeFalse(gpu.info().emulated(), "The emulator is told of each launch's slices");
     Basics kernels = module.bind(Basics.class);
     DeviceBuffer out = own(gpu.allocate(64));
     DeviceBuffer y = own(gpu.allocate(64)); // A buffer that changes streams takes an event.

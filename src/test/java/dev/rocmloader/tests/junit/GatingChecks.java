@@ -87,7 +87,7 @@ class GatingChecks {
   }
 
   @Test
-  @Order(1)
+  @Order(2)
   void withoutRocmAClassWhoseFieldOpensADeviceIsSkippedToo() throws IOException {
     set("path", folder);
     assertThat(Results.of(Samples.WithField.class).get("usesIt"))

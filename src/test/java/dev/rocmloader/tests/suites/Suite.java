@@ -19,16 +19,17 @@ import java.util.stream.Stream;
 
 /** A library's tests as Debian installs them, and how a sample is drawn from them. */
 enum Suite {
-  ROCPRIM("librocprim-tests", 10, 4, ".*", Integer.MAX_VALUE),
-  HIPCUB("libhipcub-tests", 6, 4, ".*", Integer.MAX_VALUE),
-  ROCTHRUST("librocthrust-tests", 8, 4, ".*", Integer.MAX_VALUE),
-  ROCRAND("librocrand1-tests", 6, 3, ".*", Integer.MAX_VALUE),
-  ROCWMMA("librocwmma-tests", 3, 10, ".*", Integer.MAX_VALUE),
-  ROCFFT("librocfft0-tests", 1, 20, "(small|pow.|mix|prime)_[12]D/accuracy_test.*", 4096),
-  ROCBLAS("librocblas5-tests", 1, 550, ".*", 200),
-  ROCSPARSE("librocsparse1-tests", 1, 450, ".*", 300),
-  ROCSOLVER("librocsolver0-tests", 1, 700, "checkin_.*", Integer.MAX_VALUE),
-  GGML("../x86_64-linux-gnu/ggml", 1, 150, ".*", 512);
+  ROCPRIM("librocprim-tests", 6, 3, ".*", Integer.MAX_VALUE),
+  HIPCUB("libhipcub-tests", 4, 3, ".*", Integer.MAX_VALUE),
+  ROCTHRUST("librocthrust-tests", 4, 3, ".*", Integer.MAX_VALUE),
+  ROCRAND("librocrand1-tests", 4, 3, ".*", Integer.MAX_VALUE),
+  ROCWMMA("librocwmma-tests", 2, 6, ".*", Integer.MAX_VALUE),
+  ROCFFT("librocfft0-tests", 1, 8, "(small|pow.|mix|prime)_[12]D/accuracy_test.*", 4096),
+  ROCBLAS("librocblas5-tests", 1, 900, ".*", 200),
+  ROCSPARSE("librocsparse1-tests", 1, 350, ".*", 300),
+  /** Debian leaves out the data of its sparse tests. */
+  ROCSOLVER("librocsolver0-tests", 1, 250, "checkin_(?!.*CSRRF).*", Integer.MAX_VALUE),
+  GGML("../x86_64-linux-gnu/ggml", 1, 100, ".*", 512);
 
   private static final Pattern NUMBER = Pattern.compile("\\d{3,}");
 

@@ -24,8 +24,7 @@ record TestProgram(List<String> run, String chip, List<String> words) {
   private static final int LIMIT_SECONDS = Integer.getInteger("suites.limit", 10);
   private static final int START_SECONDS = 120;
   private static final String END = "\0";
-  private static final Pattern GTEST =
-      Pattern.compile("\\[ +(OK|FAILED|SKIPPED) +] ([^ ,]+).* \\(\\d+ ms\\)$");
+  private static final Pattern GTEST = Pattern.compile("\\[ +(OK|FAILED|SKIPPED) +] ([^ ,]+)");
   private static final Pattern GGML =
       Pattern.compile("  (\\w+\\(.*\\)): .*(OK|FAIL|not supported)");
 
@@ -121,7 +120,7 @@ record TestProgram(List<String> run, String chip, List<String> words) {
       String line = lines.poll(began + SECONDS.toNanos(limit) - System.nanoTime(), NANOSECONDS);
       double seconds = (System.nanoTime() - began) / 1e9;
       if (line == null || line.equals(END) || seconds > limit) {
-        Kind kind = END.equals(line) ? Kind.FAILED : Kind.SLOW;
+        Kind kind = fault != null ? Kind.CHECKED : END.equals(line) ? Kind.FAILED : Kind.SLOW;
         results.add(
             new Result(left.remove(0), kind, launched, seconds, fault != null ? fault : printed));
         return;

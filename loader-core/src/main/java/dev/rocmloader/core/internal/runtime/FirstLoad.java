@@ -85,8 +85,7 @@ final class FirstLoad {
       }
       String library = shim.images.store("librocm-loader-simulator.so", driver.library());
       loaded.setSimulation(simulation, Objects.requireNonNull(simulation.value()), library);
-      // First, so that a tracer sees the calls that pass it by its second names too.
-      needed.add(0, library);
+      needed.add(library);
     }
 
     byte[] anchor = Host.nativeImage(ANCHOR);

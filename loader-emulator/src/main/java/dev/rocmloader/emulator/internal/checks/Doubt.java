@@ -19,6 +19,11 @@ public final class Doubt extends RuntimeException {
   public static final int GARBAGE = 0x7f7f_7f7f;
 
   private final long lanes;
+  private boolean isOfRegister;
+
+  /** The load that a register was not waited for, or 0. */
+  private long load;
+
   private final transient IntFunction<String> what;
 
   /**
@@ -33,6 +38,24 @@ public final class Doubt extends RuntimeException {
     this.what = what;
   }
 
+  /** One about a register that nothing wrote. */
+  public static Doubt ofRegister(String what) {
+    Doubt doubt = new Doubt(0, lane -> what);
+    doubt.isOfRegister = true;
+    return doubt;
+  }
+
+  /** One about a register that the load at an address has yet to fill. */
+  public static Doubt ofLoad(String what, long address) {
+    Doubt doubt = new Doubt(0, lane -> what);
+    doubt.load = address;
+    return doubt;
+  }
+
+  public boolean isOfRegister() {
+    return isOfRegister;
+  }
+
   public long lanes() {
     return lanes;
   }
@@ -40,7 +63,8 @@ public final class Doubt extends RuntimeException {
   /** The fault to report, in this lane if it is one of them. */
   public KernelFault asFault(int lane) {
     if (lanes == 0) {
-      return new KernelFault(what.apply(0));
+      KernelFault fault = new KernelFault(what.apply(0));
+      return load == 0 ? fault : fault.naming("That load is", load);
     }
     int chosen = lane >= 0 && (lanes >>> lane & 1) != 0 ? lane : Long.numberOfTrailingZeros(lanes);
     return new KernelFault(what.apply(chosen), chosen);

@@ -17,39 +17,53 @@ final class SpinProbe {
 
   private static final int MOST_READS = 8;
 
+  enum Result {
+    NO_LOOP,
+    LOOP,
+    /** Only such a loop is sure to see what another block writes. */
+    LOOP_WITH_FENCE
+  }
+
   private SpinProbe() {}
 
   /**
-   * Whether a wave is about to wait. Were memory all zeros, it would sleep, or come back to a read
-   * with nothing changed.
+   * Whether a wave is about to wait. Were memory all zeros or all ones, it would sleep, or come
+   * back to a read with nothing changed.
    *
    * @param trace what global memory is to follow afterwards
    */
-  static boolean wouldSpin(Program program, Wave wave, @Nullable Trace trace) {
+  static Result of(Program program, Wave wave, @Nullable Trace trace) {
+    Result result = tryWith(0, program, wave, trace);
+    return result != Result.NO_LOOP ? result : tryWith(-1, program, wave, trace);
+  }
+
+  private static Result tryWith(int word, Program program, Wave wave, @Nullable Trace trace) {
     Wave probe = wave.copy(new Lds(0));
+    Result loop = Result.LOOP;
     Map<Long, Wave> lastRounds = new HashMap<>();
-    wave.global.follow(Trace.ofZeros());
+    wave.global.follow(Trace.filledWith(word));
     try {
       for (int left = LONGEST, reads = 0; left > 0 && probe.state == State.RUNNING; left--) {
         Decoded next = program.next(probe);
+        loop = next.effects().isCacheControl ? Result.LOOP_WITH_FENCE : loop;
         if (next.effects().sleeps) {
-          return true;
+          return loop;
         } else if (next.touchesMemory()
             && !next.text().contains("scratch_")
             && !next.text().contains("buffer_")) {
           Wave last = lastRounds.put(probe.pc, probe.copy(probe.lds));
           if (last != null && probe.holdsTheSameAs(last)) {
-            return true;
+            return loop;
           } else if (++reads > MOST_READS) {
-            return false;
+            return Result.NO_LOOP;
           }
         }
         probe.turn = 1;
         program.run(probe, null, 0);
       }
-      return false;
+      return Result.NO_LOOP;
     } catch (KernelFault leftTheLoop) {
-      return false;
+      return Result.NO_LOOP;
     } finally {
       wave.global.follow(trace);
     }

@@ -11,7 +11,9 @@ import dev.rocmloader.emulator.internal.memory.LdsChecks;
 import dev.rocmloader.emulator.internal.memory.Trace;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import dev.rocmloader.emulator.internal.wave.Wave.State;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -124,14 +126,21 @@ final class Twin {
     if (noteDoubt(index, address)
         && checks != null
         && program.next(copy).effects().counter != Effects.Counter.NONE
-        && spins.computeIfAbsent(address, unused -> SpinProbe.wouldSpin(program, copy, trace))) {
+        && spins.computeIfAbsent(
+            address, unused -> SpinProbe.of(program, copy, trace) != SpinProbe.Result.NO_LOOP)) {
       checks.allowOrdering();
     }
     trace.replay();
     copy.state = State.RUNNING;
     copy.turn = 1;
+    Inspector inspector = inspectors[index];
+    List<Integer> early = inspector == null ? List.of() : inspector.early;
     try {
-      program.run(copy, null, 0);
+      if (early.isEmpty()) {
+        program.run(copy, null, 0);
+      } else {
+        runWithGarbage(program, copy, early);
+      }
       trace.finish();
     } catch (KernelFault differs) {
       String how =
@@ -144,6 +153,25 @@ final class Twin {
     long lanes = (wave.exec() ^ copy.exec()) | (wave.mask(Wave.VCC) ^ copy.mask(Wave.VCC));
     return use(
         index, lanes == 0 ? -1 : Long.numberOfTrailingZeros(lanes), "decided a branch", address);
+  }
+
+  /** The registers hold garbage for this one instruction. */
+  private static void runWithGarbage(Program program, Wave copy, List<Integer> registers) {
+    RegisterSet written = program.next(copy).effects().writes;
+    registers.forEach(register -> flip(copy, register));
+    program.run(copy, null, 0);
+    registers.stream()
+        .filter(register -> !written.has(register))
+        .forEach(register -> flip(copy, register));
+  }
+
+  private static void flip(Wave wave, int register) {
+    if (register < RegisterSet.FIRST_VECTOR) {
+      wave.scalars[register] ^= Doubt.FLIPPED;
+    } else {
+      int[] lanes = wave.vector(register - RegisterSet.FIRST_VECTOR);
+      Arrays.setAll(lanes, lane -> lanes[lane] ^ Doubt.FLIPPED);
+    }
   }
 
   /** Whether garbage is why an access has failed. */
@@ -167,9 +195,9 @@ final class Twin {
     Read read = new Read(doubt, wave, address);
     Read earlier = byWave[wave];
     latest = read;
-    // A doubt about a register is the least likely cause, and has no lanes.
+    // A doubt about a register is the least likely cause.
     byWave[wave] =
-        doubt.lanes() == 0 && earlier != null && earlier.doubt.lanes() != 0 ? earlier : read;
+        doubt.isOfRegister() && earlier != null && !earlier.doubt.isOfRegister() ? earlier : read;
     for (long left = doubt.lanes(); left != 0; left &= left - 1) {
       byLane[wave * Wave.MOST_LANES + Long.numberOfTrailingZeros(left)] = read;
     }

@@ -15,6 +15,7 @@ import dev.rocmloader.emulator.internal.memory.LdsChecks;
 import dev.rocmloader.emulator.internal.memory.ScratchMemory;
 import dev.rocmloader.emulator.internal.races.BlockOrder;
 import dev.rocmloader.emulator.internal.races.Race;
+import dev.rocmloader.emulator.internal.races.RaceFinder;
 import dev.rocmloader.emulator.internal.races.Touch;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import dev.rocmloader.emulator.internal.wave.Wave.State;
@@ -194,18 +195,9 @@ final class Workgroup {
         return used(program, number, use);
       }
     } catch (Race race) {
-      boolean mayBeAFlag =
-          race.first.moment.block() == index && race.second.kind == Touch.Kind.READ;
-      if (checks == null || !mayBeAFlag || !SpinProbe.wouldSpin(program, wave, null)) {
-        throw race;
-      }
-      checks.allowOrdering();
+      excuse(race, program, wave);
     } catch (KernelFault fault) {
-      List<Place> places = new ArrayList<>(List.of(place(number, fault.lane(), wave.pc)));
-      if (fault.opening() != null) {
-        places.add(new Place(fault.opening(), fault.site()));
-      }
-      return new Incident(index, Incident.what(fault), places);
+      return new Incident(index, Incident.what(fault), placesOf(fault, number, wave.pc));
     } catch (RuntimeException e) {
       return new Incident(index, Incident.what(e), List.of(place(number, -1, wave.pc)));
     }
@@ -257,12 +249,34 @@ final class Workgroup {
     }
     Twin.Read read = use.read();
     KernelFault fault = read.doubt().asFault(use.lane());
-    return new Incident(
-        index,
-        Incident.what(fault),
-        List.of(
-            place(read.wave(), fault.lane(), read.address()),
-            new Place("The value " + use.how(), use.address())));
+    List<Place> places = placesOf(fault, read.wave(), read.address());
+    places.add(new Place("The value " + use.how(), use.address()));
+    return new Incident(index, Incident.what(fault), places);
+  }
+
+  private List<Place> placesOf(KernelFault fault, int wave, long address) {
+    List<Place> places = new ArrayList<>(List.of(place(wave, fault.lane(), address)));
+    String opening = fault.opening();
+    if (opening != null) {
+      places.add(new Place(opening, fault.site()));
+    }
+    return places;
+  }
+
+  /** Throws a race, unless it is the wave's read of a flag that it waits for. */
+  private void excuse(Race race, Program program, Wave wave) {
+    SpinProbe.Result loop =
+        race.second.kind == Touch.Kind.READ
+            ? SpinProbe.of(program, wave, null)
+            : SpinProbe.Result.NO_LOOP;
+    RaceFinder races = wave.global.checks.races;
+    if (loop != SpinProbe.Result.NO_LOOP && race.first.moment.block() == index && checks != null) {
+      checks.allowOrdering();
+    } else if (loop == SpinProbe.Result.LOOP_WITH_FENCE && races != null) {
+      races.takeAsAtomic(race.second.site);
+    } else {
+      throw race;
+    }
   }
 
   private @Nullable Absence attend(BarrierWatch watch, int number) {

@@ -35,6 +35,9 @@ public final class Effects {
   public final RegisterSet writes;
   public final RegisterSet touched;
 
+  /** Those that it may write. On RDNA, the text names only half of a mask of 64 lanes. */
+  public final RegisterSet defines;
+
   /** Of those that it reads, the ones whose value matters even if nothing has written them. */
   public final RegisterSet uses;
 
@@ -73,6 +76,7 @@ public final class Effects {
   /** Whether it is a fence that makes earlier writes visible to the whole device. */
   public final boolean fences;
 
+  public final boolean isCacheControl;
   public final boolean sleeps;
   public final boolean writesVcc;
 
@@ -102,6 +106,15 @@ public final class Effects {
     writes = new RegisterSet(written);
     uses = new RegisterSet(used);
     read.or(written);
+    int mask = parts.get(0).first(parts.get(0).results - 1);
+    if (!generation.isCdna()
+        && text.strip().startsWith("v_")
+        && !text.contains("lane")
+        && mask >= 0
+        && mask < RegisterSet.FIRST_VECTOR) {
+      written.set(mask + 1);
+    }
+    defines = new RegisterSet(written);
     touched = new RegisterSet(read);
     copies = passed;
     flows = found.toArray(Flow[]::new);
@@ -130,7 +143,8 @@ public final class Effects {
     indexed = name.contains("rel") || name.contains("gpr_idx") || name.endsWith("_block");
     coherent = Stream.of("glc", "dlc", "sc0", "sc1", "scope").anyMatch(syntax::has);
     swaps = name.contains("swap");
-    fences = generation.marksReleases() ? name.equals("buffer_wbl2") : isCacheControl(name);
+    isCacheControl = isCacheControl(name);
+    fences = generation.marksReleases() ? name.equals("buffer_wbl2") : isCacheControl;
     writesVcc = roles.results > 0 && syntax.operandText(roles.results - 1).startsWith("vcc");
     sleeps = name.startsWith("s_sleep");
     comparesPairs = name.endsWith("64");

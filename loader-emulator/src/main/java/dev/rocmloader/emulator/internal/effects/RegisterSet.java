@@ -53,6 +53,10 @@ public final class RegisterSet {
     set[register >> 6] = (set[register >> 6] & ~(1L << register)) | (member ? 1L << register : 0);
   }
 
+  public boolean has(int register) {
+    return Arrays.binarySearch(members, register) >= 0;
+  }
+
   public boolean intersects(long[] set) {
     long common = 0;
     for (int i = 0; i < words.length; i += 2) {

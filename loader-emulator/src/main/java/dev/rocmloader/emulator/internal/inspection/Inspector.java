@@ -11,6 +11,7 @@ import dev.rocmloader.emulator.internal.memory.LdsChecks;
 import dev.rocmloader.emulator.internal.memory.Traffic;
 import dev.rocmloader.emulator.internal.races.RaceFinder;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,9 @@ public final class Inspector {
       int[] preloaded) {}
 
   public final @Nullable UnwrittenRegisters registers;
+
+  /** The registers that the latest instruction read before their loads had ended. */
+  public final List<Integer> early = new ArrayList<>(0);
 
   private final @Nullable PendingResults pending;
   private final @Nullable PointerOrigins origins;
@@ -63,17 +67,18 @@ public final class Inspector {
   /** It changes nothing that running the instruction again would. */
   public void before(Wave wave, Effects next) {
     exec = wave.exec();
-    if (pending != null) {
-      pending.check(next);
-    }
-    Doubt doubt = registers == null ? null : registers.check(next);
+    early.clear();
+    Doubt doubt = pending == null ? null : pending.check(next, early);
+    Doubt unwritten = registers == null ? null : registers.check(next);
+    doubt = doubt != null ? doubt : unwritten;
     if (doubt != null) {
       wave.global.raise(doubt);
     }
     if (next.kind == InstructionKind.MEMORY) {
       GlobalChecks checks = wave.global.checks;
       checks.site = wave.pc;
-      checks.coherent = next.coherent;
+      checks.coherent =
+          next.coherent || (checks.races != null && checks.races.isTakenAsAtomic(wave.pc));
       checks.swaps = next.swaps;
       checks.scalarAddress = 0;
       if (origins != null) {

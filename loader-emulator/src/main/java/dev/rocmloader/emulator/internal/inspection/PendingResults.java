@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.inspection;
 
+import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.effects.Effects;
@@ -8,6 +9,8 @@ import dev.rocmloader.emulator.internal.effects.RegisterSet;
 import dev.rocmloader.emulator.internal.effects.Waiting;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The registers whose loads and matrix products a card would not have finished. Here each
@@ -43,31 +46,41 @@ final class PendingResults {
     cdna = generation.isCdna();
   }
 
-  void check(Effects next) {
-    // A load may follow another into the same register.
-    RegisterSet waited = next.counter == Counter.NONE ? next.touched : next.reads;
-    if (waited.intersects(loading)) {
-      checkLoads(waited, next.narrow);
-    }
+  /** Gives a doubt if the instruction reads a register too early, and adds those to a list. */
+  @Nullable Doubt check(Effects next, List<Integer> early) {
     RegisterSet operands = next.product != null ? next.factors : next.reads;
     if (operands.intersects(computing) && (cdna || next.product != null)) {
       checkProducts(operands);
     }
+    return next.touched.intersects(loading) ? checkLoads(next, early) : null;
   }
 
-  private void checkLoads(RegisterSet registers, boolean narrow) {
-    for (int register : registers.members) {
-      if (RegisterSet.has(loading, register)) {
-        long ticket = tickets[register];
-        if ((int) (ticket >> 32) - ended[(int) ticket & 7] <= 0) {
-          RegisterSet.put(loading, register, false);
-        } else if (!narrow || (ticket & 8) == 0) {
-          throw new KernelFault(
-                  "used " + RegisterSet.name(register) + " with no wait for the load that fills it")
-              .naming("That load is", sites[register]);
-        }
+  private @Nullable Doubt checkLoads(Effects next, List<Integer> early) {
+    Doubt doubt = null;
+    for (int register : next.touched.members) {
+      if (!isLoading(register, next.narrow)) {
+        continue;
+      }
+      String what = RegisterSet.name(register) + " with no wait for the load that fills it";
+      // A load may follow another into the same register.
+      if (next.counter == Counter.NONE && next.writes.has(register)) {
+        throw new KernelFault("overwrote " + what).naming("That load is", sites[register]);
+      } else if (next.reads.has(register)) {
+        early.add(register);
+        doubt = doubt != null ? doubt : Doubt.ofLoad("used " + what, sites[register]);
       }
     }
+    return doubt;
+  }
+
+  private boolean isLoading(int register, boolean narrow) {
+    if (!RegisterSet.has(loading, register)) {
+      return false;
+    }
+    long ticket = tickets[register];
+    boolean outstanding = (int) (ticket >> 32) - ended[(int) ticket & 7] > 0;
+    RegisterSet.put(loading, register, outstanding);
+    return outstanding && (!narrow || (ticket & 8) == 0);
   }
 
   private void checkProducts(RegisterSet registers) {

@@ -51,7 +51,7 @@ public final class UnwrittenRegisters {
             + RegisterSet.name(register)
             + (root == null ? "" : ", a copy of " + RegisterSet.name(root))
             + ", which nothing had written";
-    return new Doubt(0, lane -> what);
+    return Doubt.ofRegister(what);
   }
 
   /** Takes whether all of the wave's threads ran it. */
@@ -61,13 +61,13 @@ public final class UnwrittenRegisters {
     } else if (done.copies.length > 0 && done.reads.intersects(unwritten)) {
       noteCopies(done, byAll);
     } else {
-      done.writes.removeFrom(unwritten);
+      done.defines.removeFrom(unwritten);
     }
   }
 
   private void noteCopies(Effects done, boolean byAll) {
     long[] before = unwritten.clone();
-    done.writes.removeFrom(unwritten);
+    done.defines.removeFrom(unwritten);
     for (int i = 0; i < done.copies.length; i += 2) {
       int to = done.copies[i];
       int from = done.copies[i + 1];

@@ -67,23 +67,16 @@ public final class GlobalChecks {
     return address >= arguments && address < arguments + ARGUMENTS;
   }
 
-  void beforeRead(long[] addresses, long lanes, int size) {
+  void judgeRead(long[] addresses, long lanes, int size) {
     count(addresses, lanes, size, Operation.READ);
-    if (races != null && !coherent) {
+    if (races != null) {
       long place = addresses[Long.numberOfTrailingZeros(lanes)] ^ site << 20;
-      repeats = place == lastRead ? repeats + 1 : 0;
+      repeats = place == lastRead && !coherent ? repeats + 1 : 0;
       lastRead = place;
       if (repeats == SPINS) {
         onSpin.run();
       }
-      races.read(site, addresses, lanes, size, false);
-    }
-  }
-
-  /** An atomic load is judged afterwards, when the write that it saw is sure to have been noted. */
-  void afterRead(long[] addresses, long lanes, int size) {
-    if (races != null && coherent) {
-      races.read(site, addresses, lanes, size, true);
+      races.read(site, addresses, lanes, size, coherent);
     }
   }
 

@@ -107,15 +107,14 @@ public final class GlobalMemory implements AddressSpace {
     if (trace == null && size >= Integer.BYTES && isPlain(scalarAddress, 1, size)) {
       Window window = windows.last;
       boolean judged = window.writable && !checks.isArgument(address);
-      if (judged) {
-        checks.beforeRead(scalarAddress, 1, size);
-      }
+      int[] loaded = checks.spare[0];
       for (int i = 0; i < size >> 2; i++) {
-        scalars[first + i] = window.bytes.getInt((int) (address - window.start) + 4 * i);
+        loaded[i] = window.bytes.getInt((int) (address - window.start) + 4 * i);
       }
       if (judged) {
-        checks.afterRead(scalarAddress, 1, size);
+        checks.judgeRead(scalarAddress, 1, size);
       }
+      System.arraycopy(loaded, 0, scalars, first, size >> 2);
       return;
     }
     int[][] words = new int[Words.count(size)][1];
@@ -131,9 +130,18 @@ public final class GlobalMemory implements AddressSpace {
       return;
     }
     if ((trace == null || !trace.replaying) && isPlain(addresses, lanes, size)) {
-      checks.beforeRead(addresses, lanes, size);
-      windows.last.load(addresses, lanes, size, words);
-      checks.afterRead(addresses, lanes, size);
+      // A flag is judged once it is read, when the write that it shows is sure to have been noted.
+      if (checks.races != null
+          && (checks.coherent
+              || addresses[Long.numberOfTrailingZeros(lanes)]
+                  == addresses[Words.span(lanes) - 1])) {
+        windows.last.load(addresses, lanes, size, checks.spare);
+        checks.judgeRead(addresses, lanes, size);
+        Words.assign(words, checks.spare, lanes, size);
+      } else {
+        checks.judgeRead(addresses, lanes, size);
+        windows.last.load(addresses, lanes, size, words);
+      }
       if (trace != null) {
         trace.add(addresses, lanes, Words.copy(words, size));
       }
@@ -181,8 +189,7 @@ public final class GlobalMemory implements AddressSpace {
       raise(doubt(addresses.clone(), partial, unwritten, size, scalar));
     }
     if (!scalar || !checks.isArgument(addresses[0])) {
-      checks.beforeRead(addresses, lanes, size);
-      checks.afterRead(addresses, lanes, size);
+      checks.judgeRead(addresses, lanes, size);
     }
     Words.assign(words, loaded, lanes);
     if (followed != null) {
@@ -213,7 +220,8 @@ public final class GlobalMemory implements AddressSpace {
     }
     if (trace != null) {
       if (trace.replaying) {
-        trace.store(addresses, lanes, size, words);
+        trace.store(
+            addresses, lanes, size, words, address -> windows.find(address, 1).spoil(address));
         return;
       }
       trace.add(addresses, lanes, Words.copy(words, size));

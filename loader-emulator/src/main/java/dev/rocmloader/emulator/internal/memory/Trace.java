@@ -4,7 +4,10 @@ import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.memory.AddressSpace.Change;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +26,16 @@ public final class Trace {
   private boolean differed;
   private final Deque<Long> answers = new ArrayDeque<>();
   boolean replaying;
-  private boolean blank;
+  private boolean onlyOfRegisters = true;
 
-  /** One that gives zeros for every load, and refuses all else. */
-  public static Trace ofZeros() {
+  /** What every load gives, or null. */
+  private int @Nullable [] filling;
+
+  /** One that gives one word for every load, and refuses all else. */
+  public static Trace filledWith(int word) {
     Trace trace = new Trace();
-    trace.blank = true;
+    trace.filling = new int[Long.SIZE];
+    Arrays.fill(trace.filling, word);
     trace.replaying = true;
     return trace;
   }
@@ -72,6 +79,7 @@ public final class Trace {
 
   void raise(Doubt raised) {
     doubt = raised;
+    onlyOfRegisters &= raised.isOfRegister();
   }
 
   /** Takes what the twin is to load, or must store. */
@@ -92,23 +100,34 @@ public final class Trace {
   }
 
   void load(long[] addresses, long lanes, int size, int[][] words) {
-    if (blank) {
-      Words.assign(words, new int[Words.count(size)][Long.SIZE], lanes);
+    if (filling != null) {
+      Words.assign(
+          words, Collections.nCopies(Words.count(size), filling).toArray(int[][]::new), lanes);
       return;
     }
     Words.assign(words, next(addresses, lanes).words, lanes);
   }
 
-  void store(long[] addresses, long lanes, int size, int[][] words) {
+  /**
+   * Compares a store.
+   *
+   * @param spoils makes a byte count as unwritten, unless its buffer keeps no record of that
+   */
+  void store(long[] addresses, long lanes, int size, int[][] words, LongPredicate spoils) {
     int[][] stored = next(addresses, lanes).words;
-    int mask = size < Integer.BYTES ? (1 << (8 * size)) - 1 : -1;
+    int mask = Words.maskOf(size);
     for (long left = lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
+      int differences = 0;
       for (int i = 0; i < stored.length; i++) {
-        if (((stored[i][lane] ^ words[i][lane]) & mask) != 0) {
-          if (isPadded(stored, words, lane, size)) {
-            break;
-          }
+        differences |= (stored[i][lane] ^ words[i][lane]) & mask;
+      }
+      for (int i = differences == 0 || isPadded(stored, words, lane, size) ? size : 0;
+          i < size;
+          i++) {
+        // A scan's last block computes with the items that it lacks, and publishes that to nobody.
+        if (Words.byteOf(stored[i >> 2][lane] ^ words[i >> 2][lane], i) != 0
+            && !(onlyOfRegisters && spoils.test(addresses[lane] + i))) {
           throw differs("reached global memory", left);
         }
       }

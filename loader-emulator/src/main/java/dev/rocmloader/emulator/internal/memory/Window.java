@@ -145,6 +145,14 @@ public final class Window {
     }
   }
 
+  /** Makes a byte count as unwritten. False if no record of that is kept. */
+  boolean spoil(long address) {
+    if (written != null) {
+      written.remove((int) (address - start));
+    }
+    return written != null;
+  }
+
   private void noteWritten(long[] addresses, long lanes, int size) {
     if (written != null && isRun(addresses, lanes, size)) {
       written.add(

@@ -30,10 +30,15 @@ final class Words {
   }
 
   static void assign(int[][] words, int[][] values, long lanes) {
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      for (int i = 0; i < values.length; i++) {
-        words[i][lane] = values[i][lane];
+    assign(words, values, lanes, Integer.BYTES * values.length);
+  }
+
+  static void assign(int[][] words, int[][] values, long lanes, int size) {
+    for (int i = 0; i < count(size); i++) {
+      int[] to = words[i];
+      int[] from = values[i];
+      for (int lane = 0, end = span(lanes); lane < end; lane++) {
+        to[lane] = (lanes >>> lane & 1) != 0 ? from[lane] : to[lane];
       }
     }
   }

@@ -39,6 +39,10 @@ public final class WrittenBytes {
     }
   }
 
+  void remove(int index) {
+    long unused = (long) LONGS.getAndBitwiseAnd(bits, index >> 6 << 3, ~(1L << index));
+  }
+
   private static long maskOf(int word, int from, int to) {
     int first = word << 6;
     return (from > first ? -1L << from : -1) & (to < first + Long.SIZE ? (1L << to) - 1 : -1);

@@ -2,7 +2,9 @@ package dev.rocmloader.emulator.internal.races;
 
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +20,12 @@ public final class LaunchHistory {
       new ConcurrentHashMap<>();
 
   /**
-   * Plain reads beside atomics. Each is sound if it turns out to be the guess of a
-   * compare-and-swap.
+   * Plain reads that may yet turn out to be the guess of a compare-and-swap, or a look at a flag.
    */
   private final Map<Reader, Race> suspects = new ConcurrentHashMap<>();
+
+  /** The plain loads that have turned out to wait for a flag, with a fence in their loop. */
+  final Set<Long> flagLoads = new CopyOnWriteArraySet<>();
 
   AtomicReferenceArray<@Nullable LineHistory> region(long number) {
     return regions.computeIfAbsent(number, unused -> new AtomicReferenceArray<>(LINES_OF_A_REGION));
@@ -42,6 +46,7 @@ public final class LaunchHistory {
   /** Once the launch has ended. */
   public @Nullable Race unexcused() {
     return suspects.values().stream()
+        .filter(race -> !flagLoads.contains(race.first.site))
         .min(Comparator.comparingLong(race -> race.second.moment.block()))
         .orElse(null);
   }

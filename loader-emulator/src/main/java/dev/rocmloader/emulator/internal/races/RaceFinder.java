@@ -56,6 +56,15 @@ public final class RaceFinder implements LineHistory.Judge {
     return order;
   }
 
+  /** For the rest of the launch, a load is a look at a flag. */
+  public void takeAsAtomic(long instruction) {
+    launch.flagLoads.add(instruction);
+  }
+
+  public boolean isTakenAsAtomic(long instruction) {
+    return !launch.flagLoads.isEmpty() && launch.flagLoads.contains(instruction);
+  }
+
   private void begin(long instruction, long[] starts, long active, int bytes) {
     site = instruction;
     addresses = starts;
@@ -81,6 +90,9 @@ public final class RaceFinder implements LineHistory.Judge {
         LineHistory history = historyOf(line);
         if (atomic || bytewise || !history.isReadByMany(unitsOf(group, line, 2))) {
           synchronized (history) {
+            if (atomic && !launch.flagLoads.isEmpty()) {
+              excuse(history, line, group);
+            }
             visit(history, line, group, atomic ? null : Touch.Kind.READ);
           }
         }
@@ -154,8 +166,7 @@ public final class RaceFinder implements LineHistory.Judge {
       synchronized (history) {
         boolean changed = update.applyAsLong(lane) != 0;
         if (swaps) {
-          launch.excuse(order.now(), line);
-          forEachPart(history, line, lane, (part, own) -> part.forgetReads(order.now(), own));
+          excuse(history, line, lane);
         }
         if (returns) {
           visit(history, line, lane, null);
@@ -173,6 +184,12 @@ public final class RaceFinder implements LineHistory.Judge {
     }
     order.wrote();
     order.signalled();
+  }
+
+  /** Takes back the running wave's plain reads there. */
+  private void excuse(LineHistory history, long line, long group) {
+    launch.excuse(order.now(), line);
+    forEachPart(history, line, group, (part, units) -> part.forgetReads(order.now(), units));
   }
 
   /** The lanes from the first on that start in the same line. */
@@ -314,7 +331,8 @@ public final class RaceFinder implements LineHistory.Judge {
     }
     Race race =
         new Race(first, second, addresses[lane], size, lane, order.follows(first.moment, false));
-    if (plain.kind == Touch.Kind.READ && other.kind.isAtomic()) {
+    if (first.kind == Touch.Kind.READ
+        || (second.kind == Touch.Kind.READ && first.kind.isAtomic())) {
       launch.suspect(plain.moment, address & -LineHistory.BYTES, race);
       return false;
     }
