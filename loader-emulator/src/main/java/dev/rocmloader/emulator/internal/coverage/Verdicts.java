@@ -95,13 +95,14 @@ final class Verdicts {
 
   /** False if the disassembler does not read the encodings as they were guessed. */
   private boolean learn(List<Encoding> encodings) {
-    ByteBuffer code = littleEndian(new byte[12 * encodings.size()]);
+    byte[] bytes = new byte[12 * encodings.size()];
+    ByteBuffer code = littleEndian(bytes);
     for (Encoding each : encodings) {
       int at = code.position();
       code.putInt(each.first).putInt(each.second).putInt(each.third).position(at + each.size);
     }
     for (int done = 0, at = 0; done < encodings.size(); ) {
-      byte[] rest = Arrays.copyOfRange(code.array(), at, code.position());
+      byte[] rest = Arrays.copyOfRange(bytes, at, code.position());
       List<Line> lines =
           DISASSEMBLER.lines(NativeRuntime.installation(), chip.name(), rest, Extent.EVERYTHING);
       if (lines == null) {

@@ -216,17 +216,6 @@ final class Workgroup {
         program.run(waves[number], inspectors[number], paceFor(number));
         return null;
       } catch (Doubt first) {
-        if (System.getenv("TWINS") != null && index == 0)
-          System.err.println(
-              "TWIN "
-                  + station
-                      .packet()
-                      .kernel()
-                      .substring(0, Math.min(60, station.packet().kernel().length()))
-                  + " "
-                  + first.asFault(-1).getMessage().replaceAll("0x\\w+|\\d+", "N")
-                  + " @ "
-                  + program.textAt(waves[number].pc)); // DEBUG
         twin = new Twin(waves, inspectors, checks);
       }
     }

@@ -59,12 +59,13 @@ final class OperandRoles {
 
   private int countResults() {
     if (name.contains("_atomic_")) {
-      boolean returns =
-          name.startsWith("global_") || name.startsWith("flat_")
-              ? firsts.length > (name.startsWith("flat_") ? 2 : 3)
-              : syntax.has("glc")
-                  || syntax.has("sc0")
-                  || String.valueOf(syntax.take("th")).contains("RETURN");
+      boolean hasResult = firsts.length > (name.startsWith("flat_") ? 2 : 3);
+      boolean isFlat = name.startsWith("global_") || name.startsWith("flat_");
+      boolean asksForResult =
+          syntax.has("glc")
+              || syntax.has("sc0")
+              || String.valueOf(syntax.take("th")).contains("RETURN");
+      boolean returns = isFlat ? hasResult : asksForResult;
       return returns ? 1 : 0;
     } else if (NO_RESULT.matcher(name).matches()
         || syntax.has("lds")

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The registers whose loads and matrix products a card would not have finished. Here each
  * instruction is complete at once, so a missing wait would otherwise do no harm.
  */
+@SuppressWarnings("EnumOrdinal") // Indexes arrays that never leave the process.
 final class PendingResults {
   private static final Counter[] COUNTERS = Counter.values();
 

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /** The counts of one instruction, or the sum of several. */
+@SuppressWarnings("EnumOrdinal") // Indexes an array that never leaves the process.
 public final class Tally {
   private final long[] instructions = new long[InstructionKind.values().length];
 

@@ -48,7 +48,8 @@ final class Conversions {
     t.integer("v_cvt_norm_i16_f16", a -> normalized(I16, a));
     Int3 intoByte =
         (a, n, old) ->
-            (old & ~(0xffL << 8 * (n & 3))) | U8.saturate((long) Math.rint(real(a))) << 8 * (n & 3);
+            (old & ~(0xffL << (8 * (n & 3))))
+                | (U8.saturate((long) Math.rint(real(a))) << (8 * (n & 3)));
     t.integer("v_cvt_pk_u8_f32", intoByte).result(U32).source(1, U32).source(2, U32);
     t.integer("v_cvt_pkaccum_u8_f32", intoByte).result(U32).source(1, U32).accumulates();
     t.integer("v_cvt_sr_f16_f32", (a, random) -> stochastic(SmallFloat.HALF, real(a), random))

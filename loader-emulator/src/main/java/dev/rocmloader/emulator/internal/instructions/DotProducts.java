@@ -73,9 +73,9 @@ final class DotProducts {
           double sum = sign * (absolute ? Math.abs(real(addend)) : real(addend));
           // The second half of the step is zeros.
           double[] x =
-              LongStream.range(0, 8).mapToDouble(i -> left.value(a >> 8 * i & 0xff)).toArray();
+              LongStream.range(0, 8).mapToDouble(i -> left.value(a >> (8 * i) & 0xff)).toArray();
           double[] y =
-              LongStream.range(0, 8).mapToDouble(i -> right.value(b >> 8 * i & 0xff)).toArray();
+              LongStream.range(0, 8).mapToDouble(i -> right.value(b >> (8 * i) & 0xff)).toArray();
           sum = Summation.RDNA4.add(line(x, left), 0, line(y, right), 0, 8, sum, Type.F32);
           return settled(sum);
         };
@@ -97,8 +97,8 @@ final class DotProducts {
     }
 
     long of(long pair, int source) {
-      long first = pair >> 16 * (low >> source & 1) & 0xffff;
-      long second = pair >> 16 * (high >> source & 1) & 0xffff;
+      long first = pair >> (16 * (low >> source & 1)) & 0xffff;
+      long second = pair >> (16 * (high >> source & 1)) & 0xffff;
       return (first ^ (negatedLow >> source & 1) << 15)
           | (second ^ (negatedHigh >> source & 1) << 15) << 16;
     }

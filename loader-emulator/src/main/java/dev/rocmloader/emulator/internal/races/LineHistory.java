@@ -168,7 +168,8 @@ final class LineHistory {
       Touch old = touches[i];
       if (common == 0) {
         continue;
-      } else if (atomic ? !old.kind.isAtomic() : old.kind != next.kind) {
+      }
+      if (atomic ? !old.kind.isAtomic() : old.kind != next.kind) {
         unlike |= common;
       } else if (next.moment.plainlyFollows(old.moment)) {
         masks[i] &= ~common;

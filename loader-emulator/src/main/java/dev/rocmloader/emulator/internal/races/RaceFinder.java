@@ -160,7 +160,7 @@ public final class RaceFinder implements LineHistory.Judge {
       LineHistory history = historyOf(line);
       long units = unitsOf(lane, line, 2);
       if (silent && history.isUpdatedByMany(units)) {
-        update.applyAsLong(lane);
+        long unused = update.applyAsLong(lane);
         continue;
       }
       synchronized (history) {
@@ -228,7 +228,7 @@ public final class RaceFinder implements LineHistory.Judge {
   private LineHistory historyOf(long line) {
     long index = line / LineHistory.BYTES;
     long number = index / LaunchHistory.LINES_OF_A_REGION;
-    int slot = (int) (number * 0x9e37_79b9_7f4a_7c15L >>> 58);
+    int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 58);
     AtomicReferenceArray<@Nullable LineHistory> region = regions.get(slot);
     if (region == null || regionNumbers[slot] != number) {
       region = launch.region(number);
