@@ -34,7 +34,7 @@ public final class Emulator {
     }
     Queue<KernelCounts> counted = new ConcurrentLinkedQueue<>();
     Counting counting =
-        new Counting(
+        Counting.start(
             EmulatorFaults.locationOf(gpu.info().pci()),
             Owner.current(),
             launch -> counted.add(new KernelCounts(launch)));

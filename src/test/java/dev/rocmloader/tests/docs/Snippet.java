@@ -32,6 +32,7 @@ record Snippet(Path page, int firstLine, String code) {
               "java.util.concurrent",
               "org.junit.jupiter.api",
               "dev.rocmloader.core",
+              "dev.rocmloader.emulator",
               "dev.rocmloader.hip",
               "dev.rocmloader.hsa",
               "dev.rocmloader.junit",

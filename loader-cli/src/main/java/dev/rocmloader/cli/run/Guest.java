@@ -22,8 +22,7 @@ public final class Guest implements EmulatorService.Listener {
     images.keep();
     if (System.getenv("ROCM_GUEST_COUNTS") != null) {
       // It lasts as long as the program.
-      Counting unused =
-          new Counting(Counting.ANYWHERE, 0, launch -> System.err.println(launch.table()));
+      Counting.start(Counting.ANYWHERE, 0, launch -> System.err.println(launch.table()));
     }
     EmulatorService.start(
         Library.open(shim, "librocm-simulator.so"),

@@ -16,12 +16,17 @@ public final class Counting implements AutoCloseable {
   private final long owner;
   private final Consumer<LaunchCounts> receiver;
 
-  /** Takes the driver's number for a device, and the test whose launches count or 0. */
-  public Counting(long location, long owner, Consumer<LaunchCounts> receiver) {
+  private Counting(long location, long owner, Consumer<LaunchCounts> receiver) {
     this.location = location;
     this.owner = owner;
     this.receiver = receiver;
-    OPEN.add(this);
+  }
+
+  /** Takes the driver's number for a device, and the test whose launches count or 0. */
+  public static Counting start(long location, long owner, Consumer<LaunchCounts> receiver) {
+    Counting counting = new Counting(location, owner, receiver);
+    OPEN.add(counting);
+    return counting;
   }
 
   /** Says that this copy of the classes runs the kernels. */

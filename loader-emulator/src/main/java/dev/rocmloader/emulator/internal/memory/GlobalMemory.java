@@ -299,7 +299,7 @@ public final class GlobalMemory implements AddressSpace {
           one -> {
             int lane = Long.numberOfTrailingZeros(one);
             olds[lane] = update(lane, addresses[lane], size, change);
-            return olds[lane] ^ change.apply(lane, olds[lane]);
+            return olds[lane] != change.apply(lane, olds[lane]);
           });
     }
     if (trace != null && garbage != null) {

@@ -34,13 +34,13 @@ public final class WrittenBytes {
       if (mask == -1) {
         bits.putLong(word << 3, mask);
       } else if ((mask & ~bits.getLong(word << 3)) != 0) {
-        long unused = (long) LONGS.getAndBitwiseOr(bits, word << 3, mask);
+        LONGS.getAndBitwiseOr(bits, word << 3, mask);
       }
     }
   }
 
   void remove(int index) {
-    long unused = (long) LONGS.getAndBitwiseAnd(bits, index >> 6 << 3, ~(1L << index));
+    LONGS.getAndBitwiseAnd(bits, index >> 6 << 3, ~(1L << index));
   }
 
   private static long maskOf(int word, int from, int to) {

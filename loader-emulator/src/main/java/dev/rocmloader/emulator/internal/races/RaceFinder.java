@@ -21,6 +21,11 @@ public final class RaceFinder implements LineHistory.Judge {
   /** How many writes a thread's waves may learn of, which bounds the memory for that. */
   private static final int MOST_LEARNT = 1 << 18;
 
+  /** Carries an atomic out for one lane, given as a mask, and says whether memory changed. */
+  public interface Update {
+    boolean apply(long lane);
+  }
+
   private final LaunchHistory launch;
   private final boolean marksAtomicStores;
   private final long[] regionNumbers = new long[KEPT_REGIONS];
@@ -139,11 +144,7 @@ public final class RaceFinder implements LineHistory.Judge {
     }
   }
 
-  /**
-   * Judges an aligned atomic.
-   *
-   * @param update carries it out for one lane, given as a mask, and gives 0 if nothing changed
-   */
+  /** Judges an aligned atomic. */
   public void update(
       long instruction,
       long[] starts,
@@ -151,7 +152,7 @@ public final class RaceFinder implements LineHistory.Judge {
       int bytes,
       boolean swaps,
       boolean returns,
-      LongUnaryOperator update) {
+      Update update) {
     begin(instruction, starts, active, bytes);
     boolean silent = !returns && !order.hasNews();
     for (long left = active; left != 0; left &= left - 1) {
@@ -160,11 +161,11 @@ public final class RaceFinder implements LineHistory.Judge {
       LineHistory history = historyOf(line);
       long units = unitsOf(lane, line, 2);
       if (silent && history.isUpdatedByMany(units)) {
-        long unused = update.applyAsLong(lane);
+        update.apply(lane);
         continue;
       }
       synchronized (history) {
-        boolean changed = update.applyAsLong(lane) != 0;
+        boolean changed = update.apply(lane);
         if (swaps) {
           excuse(history, line, lane);
         }
