@@ -95,8 +95,8 @@ size_t rocm_loader_write_forwarder(void *out, size_t capacity, void *library) {
       table_of(object, entry_of(object, DT_VERDEF) ? DT_VERSYM : DT_VERDEF),
       table_of(object, DT_VERDEF)};
   const Elf64_Dyn *soname = entry_of(object, DT_SONAME);
-  if (!soname || !tables[SYMBOLS].start || host_has(tables[STRINGS].start + soname->d_un.d_val))
-    return 0;
+  const Elf64_Sym *originals = (const Elf64_Sym *)tables[SYMBOLS].start;
+  if (!soname || !originals || host_has(tables[STRINGS].start + soname->d_un.d_val)) return 0;
 
   size_t symbols = measure_hash(&tables[HASH]);
   tables[SYMBOLS].size = symbols * sizeof(Elf64_Sym);
@@ -121,7 +121,7 @@ size_t rocm_loader_write_forwarder(void *out, size_t capacity, void *library) {
     memcpy((char *)out + places[i].d_un.d_ptr, tables[i].start, tables[i].size);
   }
   for (size_t i = 0; i < symbols; i++) {
-    Elf64_Sym symbol = ((const Elf64_Sym *)tables[SYMBOLS].start)[i];
+    Elf64_Sym symbol = originals[i];
     if (!redirect(&symbol, object, tables[STRINGS].start)) return 0;
     memcpy((char *)out + places[SYMBOLS].d_un.d_ptr + i * sizeof symbol, &symbol, sizeof symbol);
   }
