@@ -11,5 +11,6 @@ module dev.rocmloader.hip {
 
   exports dev.rocmloader.hip;
   exports dev.rocmloader.hip.internal.compile to
-      dev.rocmloader.cli;
+      dev.rocmloader.cli,
+      dev.rocmloader.emulator;
 }

@@ -117,7 +117,7 @@ EXPORT uint64_t rocm_simulator_debug_file(uint64_t address, char *file, uint64_t
 
 /* For a pool above the runtime: how much of an allocation later work may use, or -1 for none. */
 EXPORT void rocm_simulator_note_use(uint64_t address, int64_t size) {
-  bool fresh = size >= 0 && written_can_be_followed(address);
+  bool fresh = size >= 0 && queues_are_emulating() && written_can_be_followed(address);
   uint64_t tick = queues_tick();
   memory_lock();
   struct buffer *buffer = buffers_from(address);

@@ -45,7 +45,8 @@ EXPORT uint64_t rocm_simulator_thread_time(void) {
 
 EXPORT void rocm_simulator_next_kernel(struct kernel_job *job) { queues_next_kernel(job); }
 
-EXPORT void rocm_simulator_finish_kernel(uint32_t queue, const char *fault) {
-  queues_finish_kernel(queue, fault);
+EXPORT int rocm_simulator_finish_kernel(struct kernel_job *job, const char *fault) {
+  bool more = queues_finish_kernel(job, fault);
   queues_drain();
+  return more;
 }

@@ -37,7 +37,7 @@ static void tell_the_command(const char *text) {
 }
 
 static bool is_for_native_waits(const struct fault *fault) {
-  uint64_t waiter = labels_owner();
+  uint64_t waiter = owners_current();
   uint64_t owner = fault->fields[OWNER];
   return !fault->collection && !fault->taken && (!waiter || !owner || waiter == owner);
 }

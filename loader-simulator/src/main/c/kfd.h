@@ -90,12 +90,14 @@ struct kfd_allocate {
   uint32_t gpu_id, flags;
 };
 
+struct kfd_attribute {
+  uint32_t type, value;
+};
+
 struct kfd_svm {
   uint64_t start_addr, size;
   uint32_t op, nattr;
-  struct {
-    uint32_t type, value;
-  } attrs[];
+  struct kfd_attribute attrs[];
 };
 
 struct kfd_export {

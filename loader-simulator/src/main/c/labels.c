@@ -6,16 +6,12 @@
 #include "simulator.h"
 
 static _Thread_local struct label thread_label;
-static _Thread_local uint64_t thread_owner;
-static _Atomic uint64_t process_owner;
-
-uint64_t labels_owner(void) { return thread_owner ? thread_owner : process_owner; }
 
 static void attach(uint64_t queue, uint64_t index, const struct label *label) {
   struct label *copy = malloc(sizeof *copy);
   if (!copy) return;
   *copy = *label;
-  if (!copy->owner) copy->owner = labels_owner();
+  if (!copy->owner) copy->owner = owners_current();
   queues_set_label(queue, index, copy);
 }
 
@@ -28,7 +24,7 @@ static struct label label_of(const uint64_t *words, uint64_t count) {
 
 EXPORT uint64_t hsa_queue_add_write_index_screlease(uint64_t queue, uint64_t count) {
   uint64_t first = NEXT(hsa_queue_add_write_index_screlease)(queue, count);
-  if (queues_are_emulating() && (thread_label.stream || labels_owner())) {
+  if (queues_are_emulating() && (thread_label.stream || owners_current())) {
     for (uint64_t i = 0; i < count; i++) attach(queue, first + i, &thread_label);
   }
   return first;
@@ -43,13 +39,4 @@ EXPORT void rocm_simulator_label_packet(uint64_t queue, uint64_t index, const ui
                                         uint64_t count) {
   struct label label = label_of(words, count);
   attach(queue, index, &label);
-}
-
-/* For the kernels that other libraries launch: on this thread, or else on any. */
-EXPORT void rocm_simulator_set_owner(uint64_t owner, int of_process) {
-  if (of_process) {
-    process_owner = owner;
-  } else {
-    thread_owner = owner;
-  }
 }

@@ -91,7 +91,6 @@ static bool start_next(uint32_t id) {
     } else if (queues_are_emulating()) {
       if (rocm_guest_start_emulator) rocm_guest_start_emulator();
       queue->kernel = KERNEL_READY;
-      pthread_cond_signal(&kernel_ready);
     } else {
       packet_record(queue->gpu, id, packet, false);
       retire(queue);
@@ -116,17 +115,24 @@ static uint64_t record_ahead(uint32_t id, uint64_t end) {
   return queue->recorded_index = index;
 }
 
-/* Goes only as far as each queue had been written, so that a busy one cannot starve the rest. */
+/* Goes only as far as it had been written, so that a busy queue cannot starve the rest. */
+static bool serve_queue(uint32_t id) {
+  const struct queue *queue = &queues[id];
+  bool worked = false;
+  uint64_t end =
+      paused ? queue->pause_index : __atomic_load_n(queue->write_index, __ATOMIC_ACQUIRE);
+  if (queues_are_emulating()) end = record_ahead(id, end);
+  while (*queue->read_index < end && start_next(id)) worked = true;
+  return worked;
+}
+
 static bool serve_queues(void) {
   bool worked = false;
   pthread_mutex_lock(&lock);
   for (uint32_t id = 0; id < slots_used; id++) {
-    const struct queue *queue = &queues[id];
-    if (!queue->gpu) continue;
-    uint64_t end =
-        paused ? queue->pause_index : __atomic_load_n(queue->write_index, __ATOMIC_ACQUIRE);
-    if (queues_are_emulating()) end = record_ahead(id, end);
-    while (*queue->read_index < end && start_next(id)) worked = true;
+    if (!queues[id].gpu || !serve_queue(id)) continue;
+    worked = true;
+    if (queues[id].kernel == KERNEL_READY) pthread_cond_signal(&kernel_ready);
   }
   pthread_mutex_unlock(&lock);
   return worked;
@@ -305,8 +311,9 @@ void queues_next_kernel(struct kernel_job *job) {
   pthread_mutex_unlock(&lock);
 }
 
-void queues_finish_kernel(uint32_t id, const char *fault) {
+bool queues_finish_kernel(struct kernel_job *job, const char *fault) {
   pthread_mutex_lock(&lock);
+  uint32_t id = job->queue;
   struct queue *queue = &queues[id];
   queue->kernel = NO_KERNEL;
   if (queue->gpu) {
@@ -315,6 +322,13 @@ void queues_finish_kernel(uint32_t id, const char *fault) {
     memory_lock();
     retire(queue);
     memory_unlock();
+    serve_queue(id);
+  }
+  bool more = queue->kernel == KERNEL_READY;
+  if (more) {
+    queue->kernel = KERNEL_RUNNING;
+    describe(id, job);
   }
   pthread_mutex_unlock(&lock);
+  return more;
 }

@@ -71,7 +71,7 @@ uint64_t journal_fault_count(void);
 uint64_t journal_read(char *buffer, uint64_t capacity);
 void journal_clear(void);
 
-/* labels.c: where a kernel comes from. */
+/* owners.c: where a kernel comes from. */
 
 enum { MAX_SLICES = 32 };
 
@@ -85,7 +85,7 @@ struct label {
 };
 
 /* The test that the calling thread works for, or 0. */
-uint64_t labels_owner(void);
+uint64_t owners_current(void);
 
 /* faults.c: why emulated kernels ended early. */
 
@@ -254,8 +254,9 @@ enum progress { NONE_LEFT, WAITING, RUNNING };
 enum progress queues_progress(uint64_t owner);
 /* Waits until a queue has reached a kernel. */
 void queues_next_kernel(struct kernel_job *job);
-/* `fault` is empty if the kernel ran to its end. */
-void queues_finish_kernel(uint32_t id, const char *fault);
+/* `fault` is empty if the kernel ran to its end. True if the job is now the queue's next kernel,
+ * which saves waking another thread. */
+bool queues_finish_kernel(struct kernel_job *job, const char *fault);
 
 /* bounds.c: what a kernel may touch. */
 

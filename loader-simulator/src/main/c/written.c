@@ -25,7 +25,7 @@ bool written_can_be_followed(uint64_t address) {
   /* HIP 5 does small copies with the processor, where we do not see them. */
   static _Atomic int is_hip_5 = -1;
   if (is_hip_5 < 0) is_hip_5 = dlopen("libamdhip64.so.5", RTLD_LAZY | RTLD_NOLOAD) != NULL;
-  return !is_hip_5 && queues_are_emulating() && address % 64 == 0;
+  return !is_hip_5 && address % 64 == 0;
 }
 
 /* A pool hands a buffer out while its stream may still use it, so the first later work empties it.

@@ -43,6 +43,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -231,7 +232,17 @@ class FunctionTableTest {
   void theEmulatorsFaultsAndBoundsMatchTheirSources() throws IOException {
     functions(EmulatorApi.class);
     Path sources = Needs.ROOT.resolve("loader-simulator/src/main/c");
-    compile(sources.resolve("faults.c"), sources.resolve("bounds.c")).succeeded();
+    // The sources are C that C++ refuses, so only the heads of their exported functions are taken.
+    StringBuilder heads = new StringBuilder();
+    for (String file : List.of("faults.c", "bounds.c", "labels.c", "owners.c", "control.c")) {
+      Pattern.compile("(?m)^EXPORT [^{]+")
+          .matcher(Files.readString(sources.resolve(file)).replaceAll("\\[\\w+]", "[]"))
+          .results()
+          .forEach(head -> heads.append(head.group()).append(";\n"));
+    }
+    constants(EmulatorApi.class);
+    compile(sources.resolve("simulator.h"), Files.writeString(folder.resolve("heads.h"), heads))
+        .succeeded();
   }
 
   private void cudaFunction(Declaration function) {

@@ -8,15 +8,18 @@ import dev.rocmloader.tests.harness.Jvm;
 import dev.rocmloader.tests.harness.Outcome;
 import dev.rocmloader.tests.harness.RealRocm;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The setting {@code emulate}, as users of the command and of the jars meet it. */
 class EmulateSettingTest {
   private static final List<String> CHIPS =
-      List.of(
-          "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1031", "gfx1032", "gfx1034", "gfx1035",
-          "gfx1036", "gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1200",
-          "gfx1201");
+      Stream.of(
+              "900 906 908 90c 90a 942 950 1010 1011 1012 1030 1031 1032 1033 1034 1035 1036",
+              "1100 1101 1102 1103 1150 1151 1152 1153 1200 1201")
+          .flatMap(numbers -> Stream.of(numbers.split(" ")))
+          .map("gfx"::concat)
+          .toList();
 
   private static Jvm emulating(String gpus) {
     return Jvm.on(Jdk.PANAMA).rocm(RealRocm.DEBIAN_7_2).set("emulate", gpus);
@@ -47,7 +50,7 @@ class EmulateSettingTest {
 
   @Test
   void aChipThatCannotRunIsRefusedWithThoseThatCan() {
-    for (String gpus : List.of("gfx942,gfx906", "gfx1300:future")) {
+    for (String gpus : List.of("gfx942,gfx803", "gfx1300:future")) {
       Outcome outcome = emulating(gpus).runCli("devices");
       assertThat(outcome.status()).isNotZero();
       assertThat(outcome.err()).contains("does not run", "It runs " + String.join(", ", CHIPS));

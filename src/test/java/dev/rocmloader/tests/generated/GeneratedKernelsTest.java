@@ -47,6 +47,7 @@ class GeneratedKernelsTest {
             .rocm(RealRocm.DEBIAN_7_2)
             .set("emulate", chip)
             .option("-Ddev.rocmloader.emulator.fuseAfter=0")
+            .option("-Ddev.rocmloader.emulator.joinAfter=1")
             .run(Sweep.class, seeds, "-O3", SAVE);
     assertThat(outcome.succeeded().out()).contains("Kernels that were right: 3;");
   }

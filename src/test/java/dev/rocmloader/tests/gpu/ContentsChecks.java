@@ -71,8 +71,9 @@ class ContentsChecks extends OnGpu {
   @Test
   void uninitializedMemoryIsLeftAsItWasOrOnTheEmulatorIsGarbage() {
     soil();
+    // The host writes an integrated GPU's memory directly, where the emulator cannot follow it.
     assertThat(bytesOf(own(gpu.allocateUninitialized(SIZE))))
-        .containsOnly(gpu.info().emulated() ? 0x7f : 1);
+        .containsOnly(gpu.info().emulated() && !gpu.info().integrated() ? 0x7f : 1);
   }
 
   @Test

@@ -24,7 +24,9 @@ class BinaryAuditTest {
           "librocm-loader-anchor.so",
           "librocm-loader-shim.so",
           "rocm-loader-probe",
-          "librocm-simulator.so");
+          "librocm-simulator.so",
+          "librocm-guest.so",
+          "rocm-run");
 
   @Test
   void theJarsBinariesNeedOnlyTheCLibraryAndExportOnlyTheirLists() throws IOException {
@@ -83,8 +85,12 @@ class BinaryAuditTest {
       Path list = Needs.ROOT.resolve("loader-simulator/src/main/c/exports.map");
       return matches("(\\w+);", Files.readString(list));
     }
+    if (file.equals("librocm-guest.so")) {
+      return Files.readAllLines(
+          Needs.ROOT.resolve("loader-simulator/src/main/c/guest/exports.txt"));
+    }
     String part = file.replaceAll(".*-|\\.so", "");
-    return part.equals("probe")
+    return part.equals("probe") || part.equals("run")
         ? List.of()
         : Files.readAllLines(Natives.PRODUCT.resolve(part + "/exports.txt"));
   }

@@ -32,6 +32,7 @@ class DriverAbiTest {
           Map.entry("kfd_wait_events", "struct kfd_ioctl_wait_events_args"),
           Map.entry("kfd_allocate", "struct kfd_ioctl_alloc_memory_of_gpu_args"),
           Map.entry("kfd_svm", "struct kfd_ioctl_svm_args"),
+          Map.entry("kfd_attribute", "struct kfd_ioctl_svm_attribute"),
           Map.entry("kfd_map", "struct kfd_ioctl_map_memory_to_gpu_args"),
           Map.entry("aql_dispatch", "hsa_kernel_dispatch_packet_t"),
           Map.entry("aql_barrier", "hsa_barrier_and_packet_t"),
@@ -51,6 +52,9 @@ class DriverAbiTest {
           "KFD_MEMORY_USERPTR == KFD_IOC_ALLOC_MEM_FLAGS_USERPTR",
           "KFD_EVENT_SIGNAL == KFD_IOC_EVENT_SIGNAL",
           "KFD_SVM_SET == KFD_IOCTL_SVM_OP_SET_ATTR",
+          "KFD_SVM_CLEAR_FLAGS == KFD_IOCTL_SVM_ATTR_CLR_FLAGS",
+          "KFD_SVM_COHERENT == KFD_IOCTL_SVM_FLAG_COHERENT",
+          "KFD_MEMORY_COHERENT == KFD_IOC_ALLOC_MEM_FLAGS_COHERENT",
           "KFD_EVENT_LIMIT == KFD_SIGNAL_EVENT_LIMIT",
           "KFD_WAIT_COMPLETE == KFD_IOC_WAIT_RESULT_COMPLETE",
           "KFD_WAIT_TIMEOUT == KFD_IOC_WAIT_RESULT_TIMEOUT",
@@ -62,6 +66,8 @@ class DriverAbiTest {
           "sizeof(union aql_packet) == sizeof(hsa_kernel_dispatch_packet_t)",
           "sizeof(struct kfd_aperture) == sizeof(struct kfd_process_device_apertures)",
           "sizeof(struct kfd_awaited_event) == sizeof(struct kfd_event_data)");
+
+  private static final List<String> NEWER = List.of("RUNTIME_ENABLE", "EXPORT_DMABUF");
 
   @ParameterizedTest
   @EnumSource(names = {"DEBIAN_7_2", "DEBIAN_5_2"})
@@ -78,7 +84,7 @@ class DriverAbiTest {
     List<String> commands = groups("KFD_(\\w+) = 0x", ours);
     assertThat(commands).isNotEmpty();
     commands.stream()
-        .filter(name -> rocm != RealRocm.DEBIAN_5_2 || !name.equals("RUNTIME_ENABLE")) // Newer.
+        .filter(name -> rocm != RealRocm.DEBIAN_5_2 || !NEWER.contains(name))
         .forEach(name -> require(c, "KFD_%s == _IOC_NR(AMDKFD_IOC_%1$s)".formatted(name)));
     REAL_STRUCTS.forEach(
         (name, real) -> {

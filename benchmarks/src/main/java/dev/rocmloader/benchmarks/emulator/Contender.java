@@ -1,12 +1,14 @@
 package dev.rocmloader.benchmarks.emulator;
 
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Objects;
 
 /**
  * Times one workload in a process of its own, and checks the result. Each line that it prints has a
- * name, then the wall time and the process's CPU time in milliseconds.
+ * name and the wall time in milliseconds.
  */
 public final class Contender {
   // In CPU time, so that the JIT gets as far on a busy machine as on a quiet one.
@@ -15,54 +17,30 @@ public final class Contender {
 
   private Contender() {}
 
-  /** Takes {@code java}, {@code oclgrind} or {@code emulator}, and a {@link Workload}. */
-  public static void main(String[] arguments) throws Exception {
+  /** Takes {@code pocl} or {@code emulator}, a {@link Workload}, and a folder for compiled code. */
+  public static void main(String[] arguments) throws IOException {
     Workload workload = Workload.valueOf(arguments[1]);
-    switch (arguments[0]) {
-      case "java" -> repeat(workload.inJava(), Duration.ofSeconds(1));
-      // It has no JIT, so one run is as fast as the next.
-      case "oclgrind" -> first(workload, workload.on(new Oclgrind()));
-      default -> {
-        Machine emulator = new Emulated();
-        time("launch", emulator.prepare(Workload.saxpyLaunch(1)), Duration.ZERO);
-        Job job = workload.on(emulator);
-        first(workload, job);
-        repeat(job, WARM_UP);
-        check(workload, job);
-      }
-    }
-  }
-
-  private static void first(Workload workload, Job job) throws Exception {
+    boolean compiled = arguments[0].equals("pocl");
+    Machine machine = compiled ? new Pocl() : new Emulated(Path.of(arguments[2]));
+    machine.prepare(Workload.saxpy(1, 1)).work().run();
+    Job job = workload.on(machine);
     time("first", job, Duration.ZERO);
-    check(workload, job);
-  }
-
-  private static void repeat(Job job, Duration warmUp) throws Exception {
-    time("warming", job, warmUp);
+    time("warming", job, compiled ? MEASURED : WARM_UP);
     time("warm", job, MEASURED);
-  }
-
-  private static void check(Workload workload, Job job) throws Exception {
-    Job reference = workload.inJava();
-    reference.work().call();
-    if (!Objects.deepEquals(job.result().call(), reference.result().call())) {
-      throw new AssertionError("The result of " + workload + " differs from Java's.");
-    }
+    workload.check(job.result().get());
+    Reference.reachabilityFence(machine);
   }
 
   /** Prints the mean of as many runs as start within the CPU time, and at least one. */
-  private static void time(String name, Job job, Duration least) throws Exception {
+  private static void time(String name, Job job, Duration least) {
     long cpu = cpuNanos();
     long start = System.nanoTime();
     int runs = 0;
     do {
-      job.work().call();
+      job.work().run();
       runs++;
     } while (cpuNanos() - cpu < least.toNanos());
-    double wall = System.nanoTime() - start;
-    System.out.printf(
-        Locale.ROOT, "%s %.3f %.3f%n", name, wall / 1e6 / runs, (cpuNanos() - cpu) / 1e6 / runs);
+    System.out.printf(Locale.ROOT, "%s %.3f%n", name, (System.nanoTime() - start) / 1e6 / runs);
   }
 
   private static long cpuNanos() {

@@ -4,6 +4,7 @@
 #define __global
 #define local __shared__
 #define barrier(fence) __syncthreads()
+#define atomic_inc(p) atomicAdd(p, 1)
 #define get_local_id(axis) (axis ? threadIdx.y : threadIdx.x)
 #define get_group_id(axis) (axis ? blockIdx.y : blockIdx.x)
 #endif
@@ -15,6 +16,22 @@ kernel void saxpy(__global float *out, int n, float a, __global const float *x,
                   __global const float *y) {
   int i = get_group_id(0) * BLOCK + get_local_id(0);
   if (i < n) out[i] = a * x[i] + y[i];
+}
+
+kernel void sigmoid(__global float *out, __global const float *x) {
+  int i = get_group_id(0) * BLOCK + get_local_id(0);
+  out[i] = x[i] / (1 + exp(-x[i]));
+}
+
+// Neighbouring threads take very different numbers of steps.
+kernel void collatz(__global int *out) {
+  int i = get_group_id(0) * BLOCK + get_local_id(0), steps = 0;
+  for (unsigned n = i + 1; n != 1; steps++) n = n & 1 ? 3 * n + 1 : n >> 1;
+  out[i] = steps;
+}
+
+kernel void histogram(__global int *bins, __global const float *x) {
+  atomic_inc(&bins[(int)x[get_group_id(0) * BLOCK + get_local_id(0)]]);
 }
 
 kernel void product(__global float *c, int n, __global const float *a, __global const float *b) {

@@ -61,6 +61,11 @@ public final class LdsHistory {
     }
   }
 
+  /** Takes over the room of one whose block has ended. */
+  public void inherit(LdsHistory ended) {
+    pending.inherit(ended.pending);
+  }
+
   /** Says which wave runs from now on. */
   public void enter(int wave) {
     own = epoch | wave << WAVE_SHIFT;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class CodePage {
   static final int SIZE = 4096;
 
+  /** How often an instruction runs by itself before a stretch starts there. Tests change this. */
+  private static final int VISITS = Integer.getInteger("dev.rocmloader.emulator.joinAfter", 16);
+
   final long start;
 
   /** The page, and what its last instruction may need of the next. */
@@ -21,11 +24,16 @@ final class CodePage {
   /** By their offset in words. */
   final @Nullable Decoded[] instructions;
 
+  private final @Nullable Stretch[] stretches;
+  private final int[] visits;
+
   private CodePage(long start, ByteBuffer code) {
     this.start = start;
     bytes = new byte[code.capacity()];
     code.get(0, bytes);
     instructions = new Decoded[Math.min(bytes.length, SIZE) / Integer.BYTES];
+    stretches = new Stretch[instructions.length];
+    visits = new int[instructions.length];
   }
 
   /** The page around an address: the known one if memory still has its bytes, or else a new one. */
@@ -43,6 +51,17 @@ final class CodePage {
   /** Whether one of its instructions can start there. */
   boolean has(long address) {
     return (address & 3) == 0 && (address - start) >>> 2 < instructions.length;
+  }
+
+  /** The one that starts at an address, which a wave has reached. */
+  Stretch stretchAt(long address) {
+    int slot = slotOf(address);
+    Stretch known = stretches[slot];
+    if (known == null && ++visits[slot] > VISITS) {
+      known = Stretch.at(this, address);
+      stretches[slot] = known;
+    }
+    return known == null ? Stretch.NONE : known;
   }
 
   int slotOf(long address) {

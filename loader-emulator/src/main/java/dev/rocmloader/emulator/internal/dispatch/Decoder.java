@@ -68,6 +68,11 @@ public final class Decoder {
     this.disassembler = disassembler;
   }
 
+  /** Loads the instructions' classes, which can be done while ROCm is still starting. */
+  public void warmUp() {
+    translate(new Line(Integer.BYTES, "v_mov_b32 v0, v1"), 0);
+  }
+
   EmulatedChip chip() {
     return chip;
   }
@@ -136,7 +141,14 @@ public final class Decoder {
   }
 
   private Decoded translate(Line line, byte[] code, int offset) {
-    int word = (int) Encoding.of(code, offset, Integer.BYTES).low;
+    Decoded result = translate(line, (int) Encoding.of(code, offset, Integer.BYTES).low);
+    if (line.size() <= LONGEST) {
+      decoded.put(Encoding.of(code, offset, line.size()), result);
+    }
+    return result;
+  }
+
+  private Decoded translate(Line line, int word) {
     Instruction instruction;
     Effects effects = Effects.UNKNOWN;
     try {
@@ -148,10 +160,6 @@ public final class Decoder {
             throw unknown;
           };
     }
-    Decoded result = new Decoded(line.size(), line.text(), instruction, effects);
-    if (line.size() <= LONGEST) {
-      decoded.put(Encoding.of(code, offset, line.size()), result);
-    }
-    return result;
+    return new Decoded(line.size(), line.text(), instruction, effects);
   }
 }

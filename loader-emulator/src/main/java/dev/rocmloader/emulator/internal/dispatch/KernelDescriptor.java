@@ -5,8 +5,8 @@ import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.effects.RegisterSet;
-import dev.rocmloader.emulator.internal.inspection.Arguments;
 import dev.rocmloader.emulator.internal.inspection.Inspector;
+import dev.rocmloader.emulator.internal.inspection.PointerArguments;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -148,7 +148,7 @@ final class KernelDescriptor {
         generation,
         Arrays.copyOf(unwritten.toLongArray(), RegisterSet.WORDS),
         Arrays.copyOf(unreserved.toLongArray(), RegisterSet.WORDS),
-        new Arguments(memory, packet.arguments(), argumentsSize, packet.slices()),
+        new PointerArguments(memory, packet.arguments(), argumentsSize, packet.slices()),
         preloading);
   }
 

@@ -222,6 +222,7 @@ public final class KernelRun {
     private final Station station;
     private final Deque<Workgroup> resident = new ArrayDeque<>();
     private final long blocks = packet.blocks().volume();
+    private @Nullable Workgroup spare;
     private long heldSince = System.nanoTime();
     private long clock = threadTime.getAsLong();
 
@@ -243,6 +244,8 @@ public final class KernelRun {
           Workgroup group = resident.remove();
           if (goesOn(group)) {
             resident.add(group);
+          } else {
+            spare = group;
           }
         }
       }
@@ -259,7 +262,8 @@ public final class KernelRun {
     private void startAnother() {
       long index = nextBlock.getAndIncrement();
       if (index < blocks) {
-        Workgroup group = new Workgroup(station, index);
+        Workgroup group = new Workgroup(station, index, spare);
+        spare = null;
         group.began = clock;
         resident.add(group);
       }

@@ -30,34 +30,44 @@ final class Program {
     CodePage page = pageOf(wave);
     while (true) {
       long address = wave.pc;
-      Decoded next = page.instructions[page.slotOf(address)];
-      if (next == null) {
-        next = decoder.decode(page, page.slotOf(address));
-      }
-      if (wave.turn < pace && next.touchesMemory()) {
-        return;
-      }
-      if (inspector != null) {
-        inspector.before(wave, next.effects());
-      }
-      wave.pc = address + next.size();
-      if (next.instruction() != Instruction.NOTHING) {
-        try {
-          next.instruction().execute(wave);
-        } catch (RuntimeException e) {
-          wave.pc = address;
-          throw e;
+      Stretch stretch = page.stretchAt(address);
+      if (wave.turn > stretch.length && (inspector == null || inspector.admits(stretch.joint))) {
+        stretch.run(wave, inspector);
+      } else {
+        Decoded next = page.instructions[page.slotOf(address)];
+        if (next == null) {
+          next = decoder.decode(page, page.slotOf(address));
         }
-      }
-      if (inspector != null) {
-        inspector.after(wave, next.effects(), address);
-      }
-      if (wave.state != State.RUNNING || --wave.turn <= 0) {
-        return;
+        if (wave.turn < pace && next.touchesMemory()) {
+          return;
+        }
+        step(wave, inspector, next);
+        if (wave.state != State.RUNNING || --wave.turn <= 0) {
+          return;
+        }
       }
       if (!page.has(wave.pc)) {
         page = pageOf(wave);
       }
+    }
+  }
+
+  private static void step(Wave wave, @Nullable Inspector inspector, Decoded next) {
+    long address = wave.pc;
+    if (inspector != null) {
+      inspector.before(wave, next.effects());
+    }
+    wave.pc = address + next.size();
+    if (next.instruction() != Instruction.NOTHING) {
+      try {
+        next.instruction().execute(wave);
+      } catch (RuntimeException e) {
+        wave.pc = address;
+        throw e;
+      }
+    }
+    if (inspector != null) {
+      inspector.after(wave, next.effects(), address);
     }
   }
 

@@ -56,7 +56,8 @@ final class Workgroup {
    */
   private final boolean keepsPace;
 
-  Workgroup(Station station, long index) {
+  /** Takes one of the same station that has ended, to use its memory again. */
+  Workgroup(Station station, long index, @Nullable Workgroup ended) {
     this.station = station;
     Packet packet = station.packet();
     KernelDescriptor kernel = station.kernel();
@@ -81,9 +82,21 @@ final class Workgroup {
               lds,
               new ScratchMemory(kernel.waveSize, packet.scratchSize(), doubts),
               station.temporaries());
+      Workgroup donor = ended != null && i < ended.waves.length ? ended : null;
+      if (donor != null) {
+        waves[i].inherit(donor.waves[i]);
+      }
       kernel.start(waves[i], i, position, size);
       threads[i] = waves[i].exec();
-      inspectors[i] = station.inspectorOf(index, size, waves[i], checks);
+      Inspector inspector = station.inspectorOf(index, size, waves[i], checks);
+      Inspector earlier = donor == null ? null : donor.inspectors[i];
+      if (inspector != null && earlier != null) {
+        inspector.inherit(earlier);
+      }
+      inspectors[i] = inspector;
+    }
+    if (checks != null && ended != null && ended.checks != null) {
+      checks.inherit(ended.checks);
     }
     barriers = rules.has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
   }

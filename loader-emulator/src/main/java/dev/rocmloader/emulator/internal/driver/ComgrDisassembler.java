@@ -7,10 +7,13 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
 import dev.rocmloader.emulator.internal.decode.Disassembler;
+import dev.rocmloader.hip.internal.compile.CachedListing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The installation's own disassembler, in a worker process. */
@@ -18,10 +21,38 @@ final class ComgrDisassembler implements Disassembler {
   /** No instruction is longer. */
   private static final int LONGEST = 16;
 
+  /** A short test's code comes from the cache, so that it need not start the worker at all. */
+  private static final int MOST_CACHED = 64;
+
   private final WorkerDisassembler worker = new WorkerDisassembler();
+
+  private final AtomicLong requests = new AtomicLong();
 
   @Override
   public List<Line> disassemble(EmulatedChip chip, byte[] code) {
+    if (requests.incrementAndGet() > MOST_CACHED) {
+      return ask(chip, code);
+    }
+    CachedListing cached = new CachedListing(NativeRuntime.installation(), chip.name(), code);
+    String listing = cached.get();
+    if (listing != null) {
+      List<Line> lines = new ArrayList<>();
+      for (String line : listing.split("\n", -1)) {
+        int space = line.indexOf(' ');
+        lines.add(new Line(Integer.parseInt(line, 0, space, 10), line.substring(space + 1)));
+      }
+      return lines;
+    }
+    List<Line> lines = ask(chip, code);
+    if (!lines.isEmpty()) {
+      StringJoiner text = new StringJoiner("\n");
+      lines.forEach(line -> text.add(line.size() + " " + line.text()));
+      cached.put(text.toString());
+    }
+    return lines;
+  }
+
+  private List<Line> ask(EmulatedChip chip, byte[] code) {
     // After a crash, the bad bytes may be behind good ones that do not lead there.
     for (int size = code.length; size > LONGEST; size = size / 2 & -Integer.BYTES) {
       List<Line> lines = lines(chip, Arrays.copyOf(code, size), Extent.STRAIGHT_RUN);

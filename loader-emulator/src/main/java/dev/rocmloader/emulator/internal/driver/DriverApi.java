@@ -13,7 +13,7 @@ public interface DriverApi {
 
   void rocm_simulator_next_kernel(Cell job);
 
-  void rocm_simulator_finish_kernel(int queue, String fault);
+  int rocm_simulator_finish_kernel(Cell job, String fault);
 
   long rocm_simulator_thread_time();
 

@@ -41,7 +41,6 @@ final class KernelQueues {
   private static final int QUEUE_ADDRESS = 72;
   private static final int DISPATCH_ID = 80;
   private static final int TICK = 88;
-  private static final int QUEUE = 96;
   private static final int GPU = 100;
   private static final int LOCATION = 104;
   private static final int OWNER = 112;
@@ -76,6 +75,7 @@ final class KernelQueues {
     threads.execute(
         () -> {
           if (isOurs.join()) {
+            decoders.stream().findAny().ifPresent(Decoder::warmUp);
             serve();
           }
         });
@@ -97,16 +97,25 @@ final class KernelQueues {
     }
   }
 
-  /** Whatever happens, the kernel is finished, or every wait for it would hang. */
   private void run(Cell job) {
-    String fault = "The emulator failed, and did not run a kernel to its end.";
+    for (boolean more = true; more; ) {
+      more = driver.rocm_simulator_finish_kernel(job, outcomeOf(job)) != 0;
+    }
+  }
+
+  /** Gives the fault or an empty text, whatever happens, or every wait for it would hang. */
+  private String outcomeOf(Cell job) {
+    String fault = null;
     try {
-      fault = Objects.requireNonNullElse(faultOf(job), "");
-      if (!fault.isEmpty()) {
+      fault = faultOf(job);
+      if (fault != null) {
         listener.failed(fault);
       }
-    } finally {
-      driver.rocm_simulator_finish_kernel(job.buffer().getInt(QUEUE), fault);
+      return Objects.requireNonNullElse(fault, "");
+    } catch (RuntimeException | Error e) {
+      return fault != null
+          ? fault
+          : "The emulator failed, and did not run a kernel to its end: " + e;
     }
   }
 

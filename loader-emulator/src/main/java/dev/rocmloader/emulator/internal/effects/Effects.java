@@ -85,6 +85,9 @@ public final class Effects {
 
   public final boolean comparesPairs;
 
+  /** Whether it is plain arithmetic, a hint or a jump by a fixed distance. */
+  public final boolean onlyComputes;
+
   public Effects(String text, Generation generation) {
     List<OperandRoles> parts = new ArrayList<>();
     BitSet read = new BitSet();
@@ -148,10 +151,23 @@ public final class Effects {
     writesVcc = roles.results > 0 && syntax.operandText(roles.results - 1).startsWith("vcc");
     sleeps = name.startsWith("s_sleep");
     comparesPairs = name.endsWith("64");
+    boolean comparesMask =
+        name.contains("_cmp")
+            && name.matches("s_cmp_(eq|lg)_u(32|64)|v_cmpx?_(eq|ne)_u64")
+            && (comparesPairs || text.contains("exec"));
     compared =
-        name.contains("_cmp") && name.matches("s_cmp_(eq|lg)_u(32|64)|v_cmpx?_(eq|ne)_u64")
+        comparesMask
             ? List.of(syntax.operand(roles.results), syntax.operand(roles.results + 1))
             : List.of();
+    onlyComputes =
+        switch (kind) {
+          case SCALAR, VECTOR ->
+              counter == Counter.NONE && !indexed && !comparesMask && !name.startsWith("s_get");
+          case BRANCH -> name.contains("branch");
+          case WAIT ->
+              name.equals("s_nop") || name.equals("s_delay_alu") || name.equals("s_clause");
+          default -> false;
+        };
   }
 
   private static boolean isCacheControl(String name) {

@@ -12,12 +12,19 @@ public final class RegisterSet {
   /** The length of a bit set that has a bit for each. */
   public static final int WORDS = LIMIT / Long.SIZE;
 
+  private static final long[] NO_WORDS = {};
+
   static final RegisterSet NONE = new RegisterSet(new BitSet());
 
   /** In rising order. */
   public final int[] members;
 
-  /** The index and the bits of each word that is not empty. */
+  // The first words of the bit set, in which most instructions stay.
+  private final long lowScalars;
+  private final long highScalars;
+  private final long lowVectors;
+
+  /** The index and the bits of each later word that is not empty. */
   private final long[] words;
 
   public RegisterSet(BitSet registers) {
@@ -26,16 +33,19 @@ public final class RegisterSet {
       next = registers.nextSetBit(next + 1);
       members[i] = next;
     }
-    long[] all = registers.toLongArray();
+    long[] all = Arrays.copyOf(registers.toLongArray(), WORDS);
+    lowScalars = all[0];
+    highScalars = all[1];
+    lowVectors = all[2];
     long[] pairs = new long[2 * all.length];
     int length = 0;
-    for (int i = 0; i < all.length; i++) {
+    for (int i = 3; i < all.length; i++) {
       if (all[i] != 0) {
         pairs[length++] = i;
         pairs[length++] = all[i];
       }
     }
-    words = Arrays.copyOf(pairs, length);
+    words = length == 0 ? NO_WORDS : Arrays.copyOf(pairs, length);
   }
 
   public static String name(int register) {
@@ -58,14 +68,23 @@ public final class RegisterSet {
   }
 
   public boolean intersects(long[] set) {
-    long common = 0;
+    long common = (set[2] & lowVectors) | (set[1] & highScalars) | (set[0] & lowScalars);
     for (int i = 0; i < words.length; i += 2) {
       common |= set[(int) words[i]] & words[i + 1];
     }
     return common != 0;
   }
 
+  void addTo(BitSet set) {
+    for (int register : members) {
+      set.set(register);
+    }
+  }
+
   public void removeFrom(long[] set) {
+    set[2] &= ~lowVectors;
+    set[1] &= ~highScalars;
+    set[0] &= ~lowScalars;
     for (int i = 0; i < words.length; i += 2) {
       set[(int) words[i]] &= ~words[i + 1];
     }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the code of a vector operation depends on. It names no registers or constants, so a few
  * dozen shapes serve a kernel, and the next kernel too.
+ *
+ * @param gaps whether an inactive lane may come before an active one
  */
 record FormShape(
     Pure function,
@@ -17,4 +19,5 @@ record FormShape(
     List<Reading> readings,
     Writing writing,
     Place place,
-    int mode) {}
+    int mode,
+    boolean gaps) {}

@@ -25,6 +25,7 @@ final class FusedLoop extends LaneLoop {
   private static final boolean TO_MASK = SHAPE.place() == Place.MASK;
   private static final boolean TO_PAIR = SHAPE.place() == Place.VECTOR_PAIR;
 
+  private static final boolean GAPS = SHAPE.gaps();
   private static final int ARITY = SHAPE.readings().size();
   private static final Reading A = reading(0);
   private static final Reading B = reading(1);
@@ -65,13 +66,12 @@ final class FusedLoop extends LaneLoop {
     int[] low = TO_MASK ? none : target.word(wave, 0);
     int[] high = TO_PAIR ? target.word(wave, 1) : none;
 
-    // The loop has no branch for inactive lanes, so with gaps it writes to a spare register.
-    boolean direct = TO_MASK || Wave.hasNoGaps(lanes);
-    int[] outLow = direct ? low : wave.temporaries.spare[0];
-    int[] outHigh = direct || !TO_PAIR ? high : wave.temporaries.spare[1];
     long mask = 0;
     long flagged = 0;
-    for (int i = 0, count = Wave.span(lanes); i < count; i++) {
+    long left = lanes;
+    for (int n = 0, count = Long.bitCount(lanes); n < count; n++) {
+      int i = GAPS ? Long.numberOfTrailingZeros(left) : n;
+      left &= left - 1;
       long a = A.value(aLow, aHigh, aUniform, i, MODE);
       long b = B.value(bLow, bHigh, bUniform, i, MODE);
       long c = C.value(cLow, cHigh, cUniform, i, MODE);
@@ -79,26 +79,20 @@ final class FusedLoop extends LaneLoop {
       if (TO_MASK) {
         mask |= bits << i;
       } else {
-        outLow[i] = (int) bits;
+        low[i] = (int) bits;
       }
       if (TO_PAIR) {
-        outHigh[i] = (int) (bits >> Integer.SIZE);
+        high[i] = (int) (bits >> Integer.SIZE);
       }
       if (FLAG != null) {
         flagged |= FLAG.of(a, b, c) << i;
       }
     }
-
     if (TO_MASK) {
-      target.writeScalar(wave, mask & lanes);
-    } else if (!direct) {
-      copy(outLow, low, lanes);
-      if (TO_PAIR) {
-        copy(outHigh, high, lanes);
-      }
+      target.writeScalar(wave, mask);
     }
     if (FLAG != null) {
-      flags.writeScalar(wave, flagged & lanes);
+      flags.writeScalar(wave, flagged);
     }
   }
 }

@@ -15,11 +15,4 @@ abstract class LaneLoop {
 
   /** Takes the mask for the shape's flag as {@code flags}, and ignores that if there is none. */
   abstract void run(Wave wave, Source[] sources, Result target, Result flags, long lanes);
-
-  /** Copies some lanes. */
-  static void copy(int[] from, int[] to, long lanes) {
-    for (int i = 0, count = Wave.span(lanes); i < count; i++) {
-      to[i] ^= (to[i] ^ from[i]) & -((int) (lanes >>> i) & 1);
-    }
-  }
 }

@@ -38,6 +38,7 @@ public final class LaneOperation implements Instruction {
   // Threads may race to set these, which changes only when the operation becomes fast.
   private int uncounted;
   private @Nullable LaneLoop fused;
+  private @Nullable LaneLoop fusedWithGaps;
 
   public LaneOperation(LaneFunction function, Result target, Source... sources) {
     this.function = function;
@@ -102,7 +103,7 @@ public final class LaneOperation implements Instruction {
   @Override
   public void execute(Wave wave) {
     long lanes = lanes(wave);
-    LaneLoop loop = fused;
+    LaneLoop loop = Wave.hasNoGaps(lanes) ? fused : fusedWithGaps;
     if (loop != null && loop.mode == wave.mode) {
       loop.run(wave, sources, target, flagTarget, lanes);
     } else {
@@ -123,13 +124,13 @@ public final class LaneOperation implements Instruction {
     }
     uncounted += Wave.span(lanes);
     if (uncounted >= COUNTED_AT_ONCE) {
-      count(wave.mode, uncounted);
+      count(wave.mode, !Wave.hasNoGaps(lanes), uncounted);
       uncounted = 0;
     }
   }
 
   /** Counts lanes as computed in a mode that it accepts. True if it is fused from now on. */
-  boolean count(int mode, int lanes) {
+  boolean count(int mode, boolean gaps, int lanes) {
     if (!(function instanceof Pure pure)
         || (flag != null && !(flag instanceof Pure))
         || (mode & rounding) != 0
@@ -141,9 +142,12 @@ public final class LaneOperation implements Instruction {
       readings.add(source.reading(mode));
     }
     FormShape shape =
-        new FormShape(pure, (Pure) flag, readings, target.writing(mode), target.place(), mode);
+        new FormShape(
+            pure, (Pure) flag, readings, target.writing(mode), target.place(), mode, gaps);
     LaneLoop loop = HotShapes.count(shape, lanes);
-    if (loop != null) {
+    if (gaps) {
+      fusedWithGaps = loop;
+    } else {
       fused = loop;
     }
     return loop != null;

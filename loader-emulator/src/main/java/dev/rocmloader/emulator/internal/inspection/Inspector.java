@@ -6,6 +6,7 @@ import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.effects.Effects;
+import dev.rocmloader.emulator.internal.effects.JointEffects;
 import dev.rocmloader.emulator.internal.memory.GlobalChecks;
 import dev.rocmloader.emulator.internal.memory.LdsChecks;
 import dev.rocmloader.emulator.internal.memory.Traffic;
@@ -30,8 +31,10 @@ public final class Inspector {
       Generation generation,
       long[] unwritten,
       long[] unreserved,
-      Arguments arguments,
+      PointerArguments arguments,
       int[] preloaded) {}
+
+  private static final Traffic UNUSED = new Traffic();
 
   public final @Nullable UnwrittenRegisters registers;
 
@@ -42,7 +45,8 @@ public final class Inspector {
   private final @Nullable PointerOrigins origins;
   private final @Nullable LdsChecks lds;
   private final List<Observer> observers;
-  private final Traffic traffic = new Traffic();
+  private final boolean observed;
+  private final Traffic traffic;
   private final boolean waitsRelease;
   private final long threads;
   private long exec;
@@ -50,6 +54,8 @@ public final class Inspector {
   public Inspector(Start start, Wave wave, @Nullable LdsChecks lds, List<Observer> observers) {
     this.lds = lds;
     this.observers = observers;
+    observed = !observers.isEmpty();
+    traffic = observed ? new Traffic() : UNUSED;
     threads = wave.exec();
     waitsRelease = !start.generation.marksReleases();
     registers =
@@ -64,10 +70,47 @@ public final class Inspector {
     }
   }
 
+  /** Takes over the tables of one whose wave has ended, which saves allocating them. */
+  public void inherit(Inspector ended) {
+    if (pending != null && ended.pending != null) {
+      pending.inherit(ended.pending);
+    }
+    if (origins != null && ended.origins != null) {
+      origins.inherit(ended.origins);
+    }
+  }
+
+  /** Whether it would find nothing in some instructions, and need not see each of them. */
+  public boolean admits(JointEffects next) {
+    return !observed
+        && (pending == null || pending.admits(next))
+        && (registers == null || registers.admits(next));
+  }
+
+  /** Notes instructions that it admits. True if each must go to {@link #followPointers}. */
+  public boolean pass(JointEffects next) {
+    if (pending != null) {
+      pending.pass(next);
+    }
+    if (registers != null) {
+      registers.pass(next);
+    }
+    return origins != null && !origins.pass(next);
+  }
+
+  /** Takes the lanes that are active before the instruction. */
+  public void followPointers(Effects next, long lanes) {
+    if (origins != null) {
+      origins.note(next, lanes);
+    }
+  }
+
   /** It changes nothing that running the instruction again would. */
   public void before(Wave wave, Effects next) {
     exec = wave.exec();
-    early.clear();
+    if (!early.isEmpty()) {
+      early.clear();
+    }
     Doubt doubt = pending == null ? null : pending.check(next, early);
     Doubt unwritten = registers == null ? null : registers.check(next);
     doubt = doubt != null ? doubt : unwritten;
@@ -88,7 +131,7 @@ public final class Inspector {
       MaskComparison comparison = MaskComparison.of(wave, next.compared, next.comparesPairs);
       wave.causeOfTrap = comparison == null ? wave.causeOfTrap : comparison::describe;
     }
-    if (!observers.isEmpty()) {
+    if (observed) {
       traffic.clear();
       wave.global.checks.traffic = traffic;
       wave.lds.traffic = traffic;
@@ -112,7 +155,7 @@ public final class Inspector {
     if (done.kind == InstructionKind.WAIT) {
       synchronize(wave, done);
     }
-    for (int i = 0; i < observers.size(); i++) {
+    for (int i = 0; observed && i < observers.size(); i++) {
       observers.get(i).ran(wave, site, done, exec, traffic);
     }
   }

@@ -5,6 +5,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.Effects.Counter;
+import dev.rocmloader.emulator.internal.effects.JointEffects;
 import dev.rocmloader.emulator.internal.effects.RegisterSet;
 import dev.rocmloader.emulator.internal.effects.Waiting;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -47,6 +48,32 @@ final class PendingResults {
     cdna = generation.isCdna();
   }
 
+  void inherit(PendingResults ended) {
+    tickets = ended.tickets;
+    sites = ended.sites;
+  }
+
+  boolean admits(JointEffects next) {
+    boolean loads = next.touched.intersects(loading);
+    for (int i = 0; loads && i < next.touched.members.length; i++) {
+      if (isLoading(next.touched.members[i], false)) {
+        return false;
+      }
+    }
+    boolean products = cdna && next.inputs.intersects(computing);
+    for (int i = 0; products && i < next.inputs.members.length; i++) {
+      if (statesLacking(next.inputs.members[i]) > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void pass(JointEffects next) {
+    clock += next.states;
+    next.writes.removeFrom(computing);
+  }
+
   /** Gives a doubt if the instruction reads a register too early, and adds those to a list. */
   @Nullable Doubt check(Effects next, List<Integer> early) {
     RegisterSet operands = next.product != null ? next.factors : next.reads;
@@ -86,18 +113,22 @@ final class PendingResults {
 
   private void checkProducts(RegisterSet registers) {
     for (int register : registers.members) {
-      if (RegisterSet.has(computing, register)) {
-        int lacking = (int) (tickets[register] >> 32) - clock;
-        if (lacking > 0) {
-          throw new KernelFault(
-                  "read %s too soon after the matrix product that fills it, which needs %s more wait %s"
-                      .formatted(
-                          RegisterSet.name(register), lacking, lacking == 1 ? "state" : "states"))
-              .naming("That product is", sites[register]);
-        }
-        RegisterSet.put(computing, register, false);
+      int lacking = statesLacking(register);
+      if (lacking > 0) {
+        throw new KernelFault(
+                "read %s too soon after the matrix product that fills it, which needs %s more wait %s"
+                    .formatted(
+                        RegisterSet.name(register), lacking, lacking == 1 ? "state" : "states"))
+            .naming("That product is", sites[register]);
       }
     }
+  }
+
+  private int statesLacking(int register) {
+    int lacking =
+        RegisterSet.has(computing, register) ? (int) (tickets[register] >> 32) - clock : 0;
+    RegisterSet.put(computing, register, lacking > 0);
+    return lacking;
   }
 
   void note(Wave wave, Effects done, long site) {

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.inspection;
 
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.Flow;
+import dev.rocmloader.emulator.internal.effects.JointEffects;
 import dev.rocmloader.emulator.internal.effects.RegisterSet;
 import dev.rocmloader.emulator.internal.memory.Extent;
 import dev.rocmloader.emulator.internal.memory.GlobalChecks;
@@ -15,7 +16,7 @@ final class PointerOrigins {
   /** The origin of a difference of pointers, and of whatever that is added to. */
   private static final Extent MIXED = new Extent(0, -1, false);
 
-  private final Arguments arguments;
+  private final PointerArguments arguments;
   private final long[] pointers = new long[RegisterSet.WORDS];
 
   /**
@@ -25,8 +26,16 @@ final class PointerOrigins {
 
   private long[] lanes = {};
 
-  PointerOrigins(Arguments arguments) {
+  PointerOrigins(PointerArguments arguments) {
     this.arguments = arguments;
+  }
+
+  /** The preloaded arguments are the same in both. */
+  void inherit(PointerOrigins ended) {
+    System.arraycopy(origins, 0, ended.origins, 0, origins.length);
+    System.arraycopy(lanes, 0, ended.lanes, 0, lanes.length);
+    origins = ended.origins;
+    lanes = ended.lanes;
   }
 
   /** Notes the arguments that were loaded from a place into scalar registers. */
@@ -41,6 +50,15 @@ final class PointerOrigins {
     Extent origin = originOf(next.pointer);
     checks.origin = origin == null || origin.size() < 0 ? null : origin;
     checks.originLanes = origin == null ? 0 : lanes[next.pointer];
+  }
+
+  /** False, with nothing noted, if a pointer flows through them. */
+  boolean pass(JointEffects next) {
+    if (next.carried.intersects(pointers)) {
+      return false;
+    }
+    next.writes.removeFrom(pointers);
+    return true;
   }
 
   void note(Effects done, long exec) {

@@ -3,6 +3,7 @@ package dev.rocmloader.emulator.internal.inspection;
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.effects.Effects;
+import dev.rocmloader.emulator.internal.effects.JointEffects;
 import dev.rocmloader.emulator.internal.effects.RegisterSet;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
@@ -32,6 +33,14 @@ public final class UnwrittenRegisters {
 
   public boolean hasVector(int index) {
     return index < Wave.FIRST_SPARE && RegisterSet.has(unwritten, RegisterSet.FIRST_VECTOR + index);
+  }
+
+  boolean admits(JointEffects next) {
+    return !next.inputs.intersects(unwritten) && !next.touched.intersects(unreserved);
+  }
+
+  void pass(JointEffects next) {
+    next.defines.removeFrom(unwritten);
   }
 
   /** Gives a doubt if the instruction uses one. */

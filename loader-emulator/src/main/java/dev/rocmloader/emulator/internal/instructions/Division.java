@@ -8,12 +8,16 @@ import static dev.rocmloader.emulator.internal.operands.Type.real;
 import dev.rocmloader.emulator.internal.forms.LaneFunction;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
+import dev.rocmloader.emulator.internal.forms.LaneMeaning;
+import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Subnormals;
 import dev.rocmloader.emulator.internal.operands.Type;
+import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.function.Function;
 
 /**
  * The steps around the Newton iteration that makes a correctly rounded quotient. Extreme operands
@@ -62,6 +66,16 @@ final class Division {
     }
 
     static Scaling of(Limits limits, double denominator, double numerator) {
+      return isModerate(denominator) && isModerate(numerator)
+          ? NONE
+          : ofExtremes(limits, denominator, numerator);
+    }
+
+    private static boolean isModerate(double a) {
+      return Math.abs(a) > 0x1p-45 && Math.abs(a) < 0x1p45;
+    }
+
+    private static Scaling ofExtremes(Limits limits, double denominator, double numerator) {
       int difference = limits.exponent(numerator) - limits.exponent(denominator);
       if (difference >= limits.huge) {
         return DENOMINATOR_UP;
@@ -86,13 +100,23 @@ final class Division {
   static void define(Table t) {
     t.typed("v_div_scale_{f32,f64}", 3, type -> scale(Limits.of(type)))
         .flags(type -> changesQuotient(Limits.of(type)));
-    t.typed("v_div_fmas_{f32,f64}", 3, type -> lastStep(Limits.of(type)))
-        .subnormals(Subnormals.KEPT, Subnormals.BY_MODE)
-        .rounds();
+    Meaning plain = fusedStep(FloatArithmetic::fused);
+    Meaning scaled = fusedStep(type -> lastStep(Limits.of(type)));
+    t.define(
+        "v_div_fmas_{f32,f64}",
+        syntax -> {
+          Instruction usual = plain.translate(syntax.untaken());
+          Instruction rare = scaled.translate(syntax);
+          return wave -> ((wave.mask(Wave.VCC) & wave.exec()) == 0 ? usual : rare).execute(wave);
+        });
     // AMD's manuals pass on the numerator's NaN before the denominator's, and never the quotient's.
     t.integer(
         "v_div_fixup_{f16,legacy_f16,f32,f64}",
         (quotient, d, n) -> settled(fixUp(real(quotient), real(d), real(n)), n, d, d));
+  }
+
+  private static Meaning fusedStep(Function<Type, LaneFunction> function) {
+    return new LaneMeaning(3, function).subnormals(Subnormals.KEPT, Subnormals.BY_MODE).rounds();
   }
 
   private static Float3 scale(Limits limits) {
@@ -101,15 +125,18 @@ final class Division {
         return Double.NaN;
       }
       Scaling scaling = Scaling.of(limits, denominator, numerator);
-      return Math.scalb(
-          either, limits.step * (either == denominator ? scaling.denominator : scaling.numerator));
+      return scaling == Scaling.NONE
+          ? either
+          : FloatArithmetic.scale(
+              either,
+              limits.step * (either == denominator ? scaling.denominator : scaling.numerator));
     };
   }
 
   private static Int3 changesQuotient(Limits limits) {
     return (either, denominator, numerator) -> {
       Scaling scaling = Scaling.of(limits, real(denominator), real(numerator));
-      return scaling.numerator != scaling.denominator ? 1 : 0;
+      return scaling != Scaling.NONE && scaling.numerator != scaling.denominator ? 1 : 0;
     };
   }
 
@@ -146,19 +173,16 @@ final class Division {
   }
 
   private static double fixUp(double quotient, double denominator, double numerator) {
-    double exact = numerator / denominator;
     boolean special =
         denominator == 0
             || numerator == 0
             || !Double.isFinite(denominator)
             || !Double.isFinite(numerator);
     if (special) {
-      return exact;
+      return numerator / denominator;
     }
     // The iteration breaks down only where the quotient is far out of range, on either side.
-    if (!Double.isFinite(quotient)) {
-      return Math.copySign(Math.abs(exact) < 1 ? 0 : Double.POSITIVE_INFINITY, exact);
-    }
-    return Math.copySign(quotient, exact);
+    double beyond = Math.abs(numerator) < Math.abs(denominator) ? 0 : Double.POSITIVE_INFINITY;
+    return Math.copySign(Double.isFinite(quotient) ? quotient : beyond, numerator * denominator);
   }
 }

@@ -66,10 +66,10 @@ final class FloatArithmetic {
     t.floating("{v,s}_trunc" + TYPES, a -> a < 0 ? Math.ceil(a) : Math.floor(a));
     t.typed("v_fract" + TYPES, 1, FloatArithmetic::fraction);
 
-    Int2 scale = (a, exponent) -> settled(Math.scalb(real(a), (int) exponent), a, a, a);
+    Int2 scale = (a, exponent) -> settled(scale(real(a), (int) exponent), a, a, a);
     t.integer("v_ldexp_{f32,f64}", scale).source(1, I32).rounds(FloatArithmetic::scaled);
     t.integer("v_ldexp_f16", scale).source(1, I16).rounds();
-    t.floating("v_frexp_mant" + TYPES, a -> Math.scalb(a, -exponent(a)));
+    t.floating("v_frexp_mant" + TYPES, a -> scale(a, -exponent(a)));
     t.integer("v_frexp_exp_{i16_f16,i32_f32,i32_f64}", a -> exponent(real(a)));
     orders(t);
   }
@@ -103,6 +103,13 @@ final class FloatArithmetic {
   /** Direct3D 9's rule that zero times anything is zero. */
   private static Float3 zeroWins(Float3 multiplyAdd) {
     return (a, b, c) -> a == 0 || b == 0 ? c : multiplyAdd.apply(a, b, c);
+  }
+
+  /** As Math.scalb, which is slow. */
+  static double scale(double a, int exponent) {
+    return exponent >= Double.MIN_EXPONENT && exponent <= Double.MAX_EXPONENT
+        ? a * real((exponent + 1023L) << 52)
+        : Math.scalb(a, exponent);
   }
 
   /** Where a power is beyond a double's range, the number takes the rest of it. */

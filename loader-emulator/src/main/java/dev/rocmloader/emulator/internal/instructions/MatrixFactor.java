@@ -35,12 +35,15 @@ record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator l
     int items = layout.inputs();
     double[] values = new double[lines * depth];
     double[] units = new double[values.length];
-    for (int lane = 0; lane < values.length / items; lane++) {
-      int from = lanes.applyAsInt(lane);
-      for (int item = 0; item < items; item++) {
-        int at = lane % lines * depth + order.place(lane / lines, item, items, depth);
-        values[at] = item(wave, from, item);
-        units[at] = coding.unit(values[at]);
+    int groups = depth / items;
+    for (int item = 0; item < items; item++) {
+      for (int group = 0; group < groups; group++) {
+        int place = order.place(group, item, items, depth);
+        for (int line = 0; line < lines; line++) {
+          double value = item(wave, lanes.applyAsInt(group * lines + line), item);
+          values[line * depth + place] = value;
+          units[line * depth + place] = coding.unit(value);
+        }
       }
     }
     return new Summation.Line(values, units);

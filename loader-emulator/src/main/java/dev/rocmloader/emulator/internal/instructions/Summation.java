@@ -150,7 +150,7 @@ enum Summation {
         Math.max(
             top * 0x1p-24,
             Math.max(leadingBit(largest), type == Type.F16 ? type.leastNormal : 0) * 0x1p-26);
-    double scale = 1 / step;
+    double scale = reciprocal(step);
     long sign = Double.doubleToRawLongBits(addend);
     long steps =
         inverted(addend, sign, scale)
@@ -213,7 +213,7 @@ enum Summation {
 
   private static double truncated(
       Line a, int row, Line b, int column, int count, int stride, double top) {
-    double scale = 0x1p24 / top;
+    double scale = 0x1p24 * reciprocal(top);
     long steps = 0;
     for (int k = 0; top != 0 && k < count; k += stride) {
       steps += (long) (a.values[row + k] * b.values[column + k] * scale);
@@ -230,7 +230,12 @@ enum Summation {
   }
 
   private static double floored(double value, double step) {
-    return value == 0 ? 0 : Math.floor(value / step) * step;
+    return value == 0 ? 0 : Math.floor(value * reciprocal(step)) * step;
+  }
+
+  /** Of a normal power of two, without a division. */
+  private static double reciprocal(double power) {
+    return Double.longBitsToDouble((2046L << 52) - Double.doubleToRawLongBits(power));
   }
 
   private static double flushed(double value) {

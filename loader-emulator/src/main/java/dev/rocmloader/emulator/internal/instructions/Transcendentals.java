@@ -22,7 +22,7 @@ final class Transcendentals {
     approximation(t, "rcp{,_iflag}", a -> 1 / a);
     approximation(t, "sqrt", Math::sqrt);
     approximation(t, "rsq", a -> 1 / Math.sqrt(a));
-    approximation(t, "exp{,_legacy}", a -> StrictMath.pow(2, a));
+    approximation(t, "exp{,_legacy}", PowersOfTwo::at);
     approximation(t, "log{,_legacy}", a -> StrictMath.log(a) / LN_2);
     t.floating("v_sin_{f16,f32}", turns -> turns == 0 ? turns : sine(turns - Math.rint(turns)));
     t.floating("v_cos_{f16,f32}", turns -> sine(0.25 - Math.abs(turns - Math.rint(turns))));
@@ -39,6 +39,29 @@ final class Transcendentals {
   private static double sine(double turns) {
     double folded = Math.abs(turns) > 0.25 ? Math.copySign(0.5, turns) - turns : turns;
     return StrictMath.sin(2 * Math.PI * folded);
+  }
+
+  /** A table and a short series, which are right to 1e-14 and far faster than StrictMath.pow. */
+  private static final class PowersOfTwo {
+    private static final int STEPS = 32;
+    private static final double[] TABLE = new double[STEPS];
+
+    static {
+      for (int i = 0; i < STEPS; i++) {
+        TABLE[i] = StrictMath.pow(2, (double) i / STEPS);
+      }
+    }
+
+    static double at(double a) {
+      if (!(Math.abs(a) < 1000)) {
+        return a > 0 ? Double.POSITIVE_INFINITY : a < 0 ? 0 : a;
+      }
+      double nearest = Math.rint(a * STEPS);
+      double x = (a - nearest / STEPS) * LN_2;
+      double series = 1 + x * (1 + x * (0.5 + x * (1 / 6.0 + x * (1 / 24.0 + x * (1 / 120.0)))));
+      int steps = (int) nearest;
+      return FloatArithmetic.scale(TABLE[steps & (STEPS - 1)] * series, steps >> 5);
+    }
   }
 
   /** The 1,201 bits of 2/pi that hardware keeps for reducing large angles. */

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.memory;
 
 import dev.rocmloader.emulator.internal.checks.Check;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import dev.rocmloader.emulator.internal.races.RaceFinder;
 import java.util.function.LongFunction;
@@ -52,8 +53,10 @@ public final class GlobalChecks {
     findsDroppedAtomics = dropsFloatAtomics && rules.has(Check.ATOMICS);
   }
 
-  boolean isInOrigin(long[] addresses, long lanes, int size) {
-    return origin == null || origin.hasAll(addresses, lanes & originLanes, size);
+  boolean isInOrigin(Reach reach) {
+    return origin == null
+        || reach.isIn(origin.start(), origin.size())
+        || origin.hasAll(reach.addresses, reach.lanes & originLanes, reach.size);
   }
 
   /** How many of a lane's bytes lie in what its pointer stands for. */
@@ -67,16 +70,16 @@ public final class GlobalChecks {
     return address >= arguments && address < arguments + ARGUMENTS;
   }
 
-  void judgeRead(long[] addresses, long lanes, int size) {
-    count(addresses, lanes, size, Operation.READ);
+  void judgeRead(Reach reach) {
+    count(reach.addresses, reach.lanes, reach.size, Operation.READ);
     if (races != null) {
-      long place = addresses[Long.numberOfTrailingZeros(lanes)] ^ site << 20;
+      long place = reach.lowest ^ site << 20;
       repeats = place == lastRead && !coherent ? repeats + 1 : 0;
       lastRead = place;
       if (repeats == SPINS) {
         onSpin.run();
       }
-      races.read(site, addresses, lanes, size, coherent);
+      races.read(site, reach, coherent);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.memory;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.checks.Rules;
 import java.nio.ByteBuffer;
 import java.util.Set;
@@ -20,6 +21,11 @@ public final class GlobalMemory implements AddressSpace {
   private final Allocations allocations;
   private final HeldWindows windows;
   private final long[] scalarAddress = new long[1];
+
+  // The access that is running, and some of its lanes.
+  private final Reach reach = new Reach();
+  private final Reach part = new Reach();
+
   private @Nullable Trace trace;
   private long writers;
 
@@ -112,7 +118,7 @@ public final class GlobalMemory implements AddressSpace {
         loaded[i] = window.bytes.getInt((int) (address - window.start) + 4 * i);
       }
       if (judged) {
-        checks.judgeRead(scalarAddress, 1, size);
+        checks.judgeRead(reach);
       }
       System.arraycopy(loaded, 0, scalars, first, size >> 2);
       return;
@@ -131,16 +137,13 @@ public final class GlobalMemory implements AddressSpace {
     }
     if ((trace == null || !trace.replaying) && isPlain(addresses, lanes, size)) {
       // A flag is judged once it is read, when the write that it shows is sure to have been noted.
-      if (checks.races != null
-          && (checks.coherent
-              || addresses[Long.numberOfTrailingZeros(lanes)]
-                  == addresses[Words.span(lanes) - 1])) {
-        windows.last.load(addresses, lanes, size, checks.spare);
-        checks.judgeRead(addresses, lanes, size);
+      if (checks.races != null && (checks.coherent || reach.lowest == reach.highest)) {
+        windows.last.load(reach, checks.spare);
+        checks.judgeRead(reach);
         Words.assign(words, checks.spare, lanes, size);
       } else {
-        checks.judgeRead(addresses, lanes, size);
-        windows.last.load(addresses, lanes, size, words);
+        checks.judgeRead(reach);
+        windows.last.load(reach, words);
       }
       if (trace != null) {
         trace.add(addresses, lanes, Words.copy(words, size));
@@ -151,7 +154,7 @@ public final class GlobalMemory implements AddressSpace {
   }
 
   private boolean isPlain(long[] addresses, long lanes, int size) {
-    return inOneWindow(addresses, lanes, size) && windows.last.isWritten(addresses, lanes, size);
+    return inOneWindow(addresses, lanes, size) && windows.last.isWritten(reach);
   }
 
   /** A load that starts in a buffer and ends outside may only have been widened by the compiler. */
@@ -173,7 +176,7 @@ public final class GlobalMemory implements AddressSpace {
       if (room == 0) {
         throw outside(scalar ? NO_LANE : lane, address, size, Operation.READ);
       } else if (room == size && window.isWritten(address, size)) {
-        window.load(addresses, 1L << lane, size, loaded);
+        window.load(part.set(addresses, 1L << lane, size), loaded);
         continue;
       }
       window.loadStart(address, lane, room, size, loaded);
@@ -189,7 +192,7 @@ public final class GlobalMemory implements AddressSpace {
       raise(doubt(addresses.clone(), partial, unwritten, size, scalar));
     }
     if (!scalar || !checks.isArgument(addresses[0])) {
-      checks.judgeRead(addresses, lanes, size);
+      checks.judgeRead(reach.set(addresses, lanes, size));
     }
     Words.assign(words, loaded, lanes);
     if (followed != null) {
@@ -228,39 +231,34 @@ public final class GlobalMemory implements AddressSpace {
     }
     writers |= lanes;
     checks.count(addresses, lanes, size, Operation.WRITE);
-    if (inOneWindow(addresses, lanes, size) && windows.last.writable) {
-      store(windows.last, addresses, lanes, size, words);
-    } else {
-      for (long left = lanes; left != 0; left &= left - 1) {
-        int lane = Long.numberOfTrailingZeros(left);
-        store(
-            require(lane, addresses[lane], size, Operation.WRITE),
-            addresses,
-            1L << lane,
-            size,
-            words);
-      }
+    boolean whole = inOneWindow(addresses, lanes, size) && windows.last.writable;
+    if (whole) {
+      store(windows.last, words);
     }
-    if (checks.races != null) {
+    for (long left = whole ? 0 : lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      reach.set(addresses, 1L << lane, size);
+      store(require(lane, addresses[lane], size, Operation.WRITE), words);
+    }
+    if (checks.races != null && !(whole && reach.isRun)) {
       checks.checkLanes(
           addresses, lanes, size, words, address -> where(address, size, Operation.WRITE));
     }
   }
 
-  private void store(Window window, long[] addresses, long lanes, int size, int[][] words) {
+  private void store(Window window, int[][] words) {
     if (checks.races == null) {
-      window.store(addresses, lanes, size, words);
+      window.store(reach, words);
       return;
     }
     checks.races.write(
         checks.site,
-        addresses,
-        lanes,
-        size,
+        reach,
         checks.coherent,
-        some -> {
-          long changing = window.differing(addresses, some, size, words, checks.spare);
-          window.store(addresses, some, size, words);
+        lanes -> {
+          Reach some = lanes == reach.lanes ? reach : part.set(reach.addresses, lanes, reach.size);
+          long changing = window.differing(some, words, checks.spare);
+          window.store(some, words);
           return changing;
         });
   }
@@ -278,29 +276,33 @@ public final class GlobalMemory implements AddressSpace {
     writers |= lanes;
     checks.count(addresses, lanes, size, Operation.UPDATE);
     long[] garbage = trace == null ? null : new long[olds.length];
-    for (long left = lanes; left != 0; left &= left - 1) {
+    boolean plain =
+        isPlain(addresses, lanes, size)
+            && windows.last.writable
+            && (reach.anyBits & (size - 1)) == 0;
+    for (long left = plain ? 0 : lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
       int room = checkUpdate(lane, addresses[lane], size, change);
       if (garbage != null && room < size) {
         garbage[lane] = Doubt.FLIPPED & (-1 << (8 * room));
       }
-      if (checks.races == null) {
-        olds[lane] = update(lane, addresses[lane], size, change);
-      }
     }
+    long rest = lanes;
     if (checks.races != null) {
-      checks.races.update(
-          checks.site,
-          addresses,
-          lanes,
-          size,
-          checks.swaps,
-          returns,
-          one -> {
-            int lane = Long.numberOfTrailingZeros(one);
-            olds[lane] = update(lane, addresses[lane], size, change);
-            return olds[lane] != change.apply(lane, olds[lane]);
-          });
+      rest =
+          checks.races.update(
+              checks.site,
+              reach,
+              checks.swaps,
+              returns,
+              lane -> {
+                olds[lane] = update(lane, addresses[lane], size, change);
+                return olds[lane] != change.apply(lane, olds[lane]);
+              });
+    }
+    for (; rest != 0; rest &= rest - 1) {
+      int lane = Long.numberOfTrailingZeros(rest);
+      olds[lane] = update(lane, addresses[lane], size, change);
     }
     if (trace != null && garbage != null) {
       trace.addUpdate(addresses, lanes, change, olds, garbage);
@@ -354,12 +356,13 @@ public final class GlobalMemory implements AddressSpace {
     windows.release();
   }
 
-  /** Whether all lanes stay in their origin and in one window, which is then the last found. */
+  /**
+   * Whether all lanes stay in their origin and in one window, which is then the last found. It sets
+   * {@link #reach}.
+   */
   private boolean inOneWindow(long[] addresses, long lanes, int size) {
-    return windows
-            .find(addresses[Long.numberOfTrailingZeros(lanes)], size)
-            .hasAll(addresses, lanes, size)
-        && checks.isInOrigin(addresses, lanes, size);
+    reach.set(addresses, lanes, size);
+    return windows.find(reach.lowest, size).hasAll(reach) && checks.isInOrigin(reach);
   }
 
   private Window require(int lane, long address, int size, Operation access) {

@@ -47,6 +47,11 @@ public final class LdsChecks {
     history = new LdsHistory(size, rules);
   }
 
+  /** Takes over the room of one whose block has ended. */
+  public void inherit(LdsChecks ended) {
+    history.inherit(ended.history);
+  }
+
   /** Says which wave runs from now on. */
   public void enter(int wave) {
     history.enter(wave);

@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.memory;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
+import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.memory.AddressSpace.Change;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -17,6 +18,9 @@ public final class Window {
       MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle LONGS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Fewer bytes are moved faster one word at a time. */
+  private static final int LEAST_COPIED = 60;
 
   final long start;
   final ByteBuffer bytes;
@@ -70,49 +74,16 @@ public final class Window {
     return index >= 0 && index <= length - size;
   }
 
-  /** Whether it has the access of every lane. */
-  boolean hasAll(long[] addresses, long lanes, int size) {
-    long last = (long) length - size;
-    long signs = 0;
-    if ((lanes & (lanes + 1)) == 0) {
-      for (int lane = 0, count = Long.bitCount(lanes); lane < count; lane++) {
-        long index = addresses[lane] - start;
-        signs |= index | (last - index);
-      }
-    } else {
-      for (int lane = 0, count = Words.span(lanes); lane < count; lane++) {
-        long index = addresses[lane] - start;
-        signs |= (index | (last - index)) & (lanes >>> lane << 63);
-      }
-    }
-    return signs >= 0;
-  }
-
-  /** Whether neighbouring lanes take neighbouring bytes, with no gaps. */
-  private static boolean isRun(long[] addresses, long lanes, int size) {
-    int first = Long.numberOfTrailingZeros(lanes);
-    int end = Words.span(lanes);
-    if (Long.bitCount(lanes) != end - first
-        || addresses[end - 1] != addresses[first] + (long) size * (end - 1 - first)) {
-      return false;
-    }
-    long differences = 0;
-    for (int lane = first + 1; lane < end; lane++) {
-      differences |= addresses[lane] ^ (addresses[lane - 1] + size);
-    }
-    return differences == 0;
+  boolean hasAll(Reach reach) {
+    return reach.isIn(start, length);
   }
 
   /** Whether the lanes take one word each, in order, which is one copy. */
-  private boolean isRow(long[] addresses, long lanes, int size) {
-    return size == Integer.BYTES
-        && Long.bitCount(lanes) >= 16
-        && (indexOf(addresses, lanes) & 3) == 0
-        && isRun(addresses, lanes, size);
-  }
-
-  private int indexOf(long[] addresses, long lanes) {
-    return (int) (addresses[Long.numberOfTrailingZeros(lanes)] - start);
+  private boolean isRow(Reach reach) {
+    return reach.isRun
+        && reach.size == Integer.BYTES
+        && reach.highest - reach.lowest >= LEAST_COPIED
+        && ((reach.lowest - start) & 3) == 0;
   }
 
   boolean isWritten(long address, int size) {
@@ -120,13 +91,18 @@ public final class Window {
         || written.hasAll((int) (address - start), (int) (address - start) + size);
   }
 
-  boolean isWritten(long[] addresses, long lanes, int size) {
-    if (written == null || isRun(addresses, lanes, size)) {
-      return isWritten(addresses[Long.numberOfTrailingZeros(lanes)], size * Long.bitCount(lanes));
+  boolean isWritten(Reach reach) {
+    if (written == null) {
+      return true;
+    }
+    long span = reach.highest + reach.size - reach.lowest;
+    // The record has one word for 64 bytes, so this is no more than a look for each lane.
+    if (span <= (long) Long.SIZE * Long.SIZE && isWritten(reach.lowest, (int) span)) {
+      return true;
     }
     boolean all = true;
-    for (long left = lanes; all && left != 0; left &= left - 1) {
-      all = isWritten(addresses[Long.numberOfTrailingZeros(left)], size);
+    for (long left = reach.lanes; all && left != 0; left &= left - 1) {
+      all = isWritten(reach.addresses[Long.numberOfTrailingZeros(left)], reach.size);
     }
     return all;
   }
@@ -153,20 +129,22 @@ public final class Window {
     return written != null;
   }
 
-  private void noteWritten(long[] addresses, long lanes, int size) {
-    if (written != null && isRun(addresses, lanes, size)) {
-      written.add(
-          indexOf(addresses, lanes), indexOf(addresses, lanes) + size * Long.bitCount(lanes));
+  private void noteWritten(Reach reach) {
+    if (written != null && reach.isRun) {
+      written.add((int) (reach.lowest - start), (int) (reach.highest - start) + reach.size);
       return;
     }
-    for (long left = lanes; written != null && left != 0; left &= left - 1) {
-      written.add(indexOf(addresses, left), indexOf(addresses, left) + size);
+    for (long left = reach.lanes; written != null && left != 0; left &= left - 1) {
+      int index = (int) (reach.addresses[Long.numberOfTrailingZeros(left)] - start);
+      written.add(index, index + reach.size);
     }
   }
 
   /** The lanes whose data is not what memory holds. It loads that into a spare array. */
-  long differing(long[] addresses, long lanes, int size, int[][] words, int[][] spare) {
-    load(addresses, lanes, size, spare);
+  long differing(Reach reach, int[][] words, int[][] spare) {
+    load(reach, spare);
+    long lanes = reach.lanes;
+    int size = reach.size;
     int mask = Words.maskOf(size);
     long found = 0;
     for (int i = 0; i < Words.count(size); i++) {
@@ -175,25 +153,27 @@ public final class Window {
       for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
           lane < end;
           lane++) {
-        found |= ((data[lane] ^ held[lane]) & mask) != 0 ? 1L << lane : 0;
+        found |= -Integer.toUnsignedLong((data[lane] ^ held[lane]) & mask) >>> 63 << lane;
       }
     }
-    for (long left = lanes & ~found; written != null && left != 0; left &= left - 1) {
-      found |= isWritten(addresses[Long.numberOfTrailingZeros(left)], size) ? 0 : left & -left;
+    long equal = lanes & ~found;
+    for (long left = equal == 0 || isWritten(reach) ? 0 : equal; left != 0; left &= left - 1) {
+      found |=
+          isWritten(reach.addresses[Long.numberOfTrailingZeros(left)], size) ? 0 : left & -left;
     }
     return found & lanes;
   }
 
-  void load(long[] addresses, long lanes, int size, int[][] words) {
+  void load(Reach reach, int[][] words) {
+    long lanes = reach.lanes;
     int[] first = words[0];
-    if (isRow(addresses, lanes, size)) {
-      ints.get(
-          indexOf(addresses, lanes) >> 2,
-          first,
-          Long.numberOfTrailingZeros(lanes),
-          Long.bitCount(lanes));
+    if (isRow(reach)) {
+      int index = (int) (reach.lowest - start) >> 2;
+      ints.get(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
       return;
     }
+    long[] addresses = reach.addresses;
+    int size = reach.size;
     for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
         lane < end;
         lane++) {
@@ -231,21 +211,21 @@ public final class Window {
     }
   }
 
-  void store(long[] addresses, long lanes, int size, int[][] words) {
-    put(addresses, lanes, size, words);
-    noteWritten(addresses, lanes, size);
+  void store(Reach reach, int[][] words) {
+    put(reach, words);
+    noteWritten(reach);
   }
 
-  private void put(long[] addresses, long lanes, int size, int[][] words) {
+  private void put(Reach reach, int[][] words) {
+    long lanes = reach.lanes;
     int[] first = words[0];
-    if (isRow(addresses, lanes, size)) {
-      ints.put(
-          indexOf(addresses, lanes) >> 2,
-          first,
-          Long.numberOfTrailingZeros(lanes),
-          Long.bitCount(lanes));
+    if (isRow(reach)) {
+      int index = (int) (reach.lowest - start) >> 2;
+      ints.put(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
       return;
     }
+    long[] addresses = reach.addresses;
+    int size = reach.size;
     for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
         lane < end;
         lane++) {

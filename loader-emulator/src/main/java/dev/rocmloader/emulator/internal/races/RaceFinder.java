@@ -1,7 +1,7 @@
 package dev.rocmloader.emulator.internal.races;
 
+import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.chips.Generation;
-import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,9 +21,9 @@ public final class RaceFinder implements LineHistory.Judge {
   /** How many writes a thread's waves may learn of, which bounds the memory for that. */
   private static final int MOST_LEARNT = 1 << 18;
 
-  /** Carries an atomic out for one lane, given as a mask, and says whether memory changed. */
+  /** Carries an atomic out for one lane, and says whether memory changed. */
   public interface Update {
-    boolean apply(long lane);
+    boolean apply(int lane);
   }
 
   private final LaunchHistory launch;
@@ -39,9 +39,16 @@ public final class RaceFinder implements LineHistory.Judge {
   private long[] addresses = {};
   private long lanes;
   private int size;
+  private boolean isRun;
   private boolean bytewise;
   private @Nullable Touch touch;
   private @Nullable Knowledge passed;
+
+  // The latest group of lanes, its first line, the words that it has there, and where it ends.
+  private long grouped;
+  private long groupLine;
+  private long groupWords;
+  private long groupEnd;
 
   /** The first byte and the bytes of a unit, in the history that is being visited. */
   private long start;
@@ -70,28 +77,24 @@ public final class RaceFinder implements LineHistory.Judge {
     return !launch.flagLoads.isEmpty() && launch.flagLoads.contains(instruction);
   }
 
-  private void begin(long instruction, long[] starts, long active, int bytes) {
+  private void begin(long instruction, Reach reach) {
     site = instruction;
-    addresses = starts;
-    lanes = active;
-    size = bytes;
-    long bits = bytes;
-    for (int lane = 0, count = Wave.span(active); lane < count; lane++) {
-      bits |= starts[lane] & -(active >>> lane & 1);
-    }
-    bytewise = (bits & 3) != 0;
+    addresses = reach.addresses;
+    lanes = reach.lanes;
+    size = reach.size;
+    isRun = reach.isRun;
+    bytewise = ((reach.anyBits | size) & 3) != 0;
+    grouped = 0;
   }
 
   /** An atomic load never races. It comes after the write that it has seen. */
-  public void read(long instruction, long[] starts, long active, int bytes, boolean atomic) {
-    begin(instruction, starts, active, bytes);
-    for (long left = active; left != 0; ) {
+  public void read(long instruction, Reach reach, boolean atomic) {
+    begin(instruction, reach);
+    bytewise &= !isRun || ((reach.lowest | (reach.highest + size)) & 3) != 0;
+    for (long left = lanes; left != 0; ) {
       long group = group(left);
       left &= ~group;
-      long first = starts[Long.numberOfTrailingZeros(group)];
-      for (long line = first & -LineHistory.BYTES, end = endOf(group);
-          line < end;
-          line += LineHistory.BYTES) {
+      for (long line = groupLine; line < groupEnd; line += LineHistory.BYTES) {
         LineHistory history = historyOf(line);
         if (atomic || bytewise || !history.isReadByMany(unitsOf(group, line, 2))) {
           synchronized (history) {
@@ -110,23 +113,17 @@ public final class RaceFinder implements LineHistory.Judge {
    *
    * @param store carries it out for some lanes, and gives those whose value differs from the old
    */
-  public void write(
-      long instruction,
-      long[] starts,
-      long active,
-      int bytes,
-      boolean atomic,
-      LongUnaryOperator store) {
-    begin(instruction, starts, active, bytes);
+  public void write(long instruction, Reach reach, boolean atomic, LongUnaryOperator store) {
+    begin(instruction, reach);
     order.wrote();
-    for (long left = active; left != 0; ) {
+    for (long left = lanes; left != 0; ) {
       long group = group(left);
       left &= ~group;
-      long line = starts[Long.numberOfTrailingZeros(group)] & -LineHistory.BYTES;
+      long line = groupLine;
       // Whether a write is equal to another is known only if none comes in between.
       synchronized (historyOf(line)) {
         long changing = store.applyAsLong(group);
-        for (long end = endOf(group); line < end; line += LineHistory.BYTES) {
+        for (; line < groupEnd; line += LineHistory.BYTES) {
           LineHistory history = historyOf(line);
           synchronized (history) {
             visit(
@@ -144,28 +141,18 @@ public final class RaceFinder implements LineHistory.Judge {
     }
   }
 
-  /** Judges an aligned atomic. */
-  public void update(
-      long instruction,
-      long[] starts,
-      long active,
-      int bytes,
-      boolean swaps,
-      boolean returns,
-      Update update) {
-    begin(instruction, starts, active, bytes);
-    boolean silent = !returns && !order.hasNews();
-    for (long left = active; left != 0; left &= left - 1) {
+  /**
+   * Judges an aligned atomic. Gives the lanes that need no record, which it has not carried out.
+   */
+  public long update(long instruction, Reach reach, boolean swaps, boolean returns, Update update) {
+    begin(instruction, reach);
+    long unnoted = !returns && !order.hasNews() ? updatedByMany() : 0;
+    for (long left = lanes & ~unnoted; left != 0; left &= left - 1) {
       long lane = left & -left;
-      long line = starts[Long.numberOfTrailingZeros(lane)] & -LineHistory.BYTES;
+      long line = addresses[Long.numberOfTrailingZeros(lane)] & -LineHistory.BYTES;
       LineHistory history = historyOf(line);
-      long units = unitsOf(lane, line, 2);
-      if (silent && history.isUpdatedByMany(units)) {
-        update.apply(lane);
-        continue;
-      }
       synchronized (history) {
-        boolean changed = update.apply(lane);
+        boolean changed = update.apply(Long.numberOfTrailingZeros(lane));
         if (swaps) {
           excuse(history, line, lane);
         }
@@ -185,6 +172,17 @@ public final class RaceFinder implements LineHistory.Judge {
     }
     order.wrote();
     order.signalled();
+    return unnoted;
+  }
+
+  private long updatedByMany() {
+    long found = 0;
+    long one = (1L << (size >> 2)) - 1;
+    for (long left = lanes; left != 0; left &= left - 1) {
+      long address = addresses[Long.numberOfTrailingZeros(left)];
+      found |= historyOf(address).isUpdatedByMany(one << (address >> 2)) ? left & -left : 0;
+    }
+    return found;
   }
 
   /** Takes back the running wave's plain reads there. */
@@ -193,41 +191,62 @@ public final class RaceFinder implements LineHistory.Judge {
     forEachPart(history, line, group, (part, units) -> part.forgetReads(order.now(), units));
   }
 
-  /** The lanes from the first on that start in the same line. */
+  /** The lanes from the first on that start in the same line. It sets the group's fields. */
   private long group(long left) {
     int lane = Long.numberOfTrailingZeros(left);
+    int end = Long.SIZE - Long.numberOfLeadingZeros(left);
     long line = addresses[lane] & -LineHistory.BYTES;
-    int end = Wave.span(left);
-    while (lane < end
-        && ((addresses[lane] & -LineHistory.BYTES) == line || (left >>> lane & 1) == 0)) {
-      lane++;
-    }
-    return lane == Long.SIZE ? left : left & ((1L << lane) - 1);
-  }
-
-  private long endOf(long group) {
+    long words = 0;
     long last = 0;
-    for (int lane = Long.numberOfTrailingZeros(group), end = Wave.span(group); lane < end; lane++) {
-      last = Math.max(last, addresses[lane] & -(group >>> lane & 1));
+    if (isRun) {
+      int first = lane;
+      int room = (int) (line + LineHistory.BYTES - addresses[lane]);
+      lane = Math.min(end, lane + (room + size - 1) / size);
+      last = addresses[lane - 1];
+      words = between(addresses[first], last + size, line, 2);
+    } else {
+      long one = -1L >>> (Long.SIZE - (size >> 2));
+      for (; lane < end; lane++) {
+        long address = addresses[lane];
+        if ((left >>> lane & 1) != 0) {
+          if ((address & -LineHistory.BYTES) != line) {
+            break;
+          }
+          words |= one << (address >> 2);
+          last = Math.max(last, address);
+        }
+      }
     }
-    return last + size;
+    groupLine = line;
+    groupWords = words;
+    groupEnd = last + size;
+    grouped = lane == Long.SIZE ? left : left & ((1L << lane) - 1);
+    return grouped;
   }
 
   /** The bits of some lanes, among 64 units of {@code 1 << shift} bytes from an address on. */
   private long unitsOf(long group, long from, int shift) {
-    long one = -1L >>> (Long.SIZE - Math.min(size >> shift, Long.SIZE));
+    if (group == grouped && shift == 2 && from == groupLine) {
+      return groupWords;
+    } else if (group == grouped && isRun) {
+      return between(addresses[Long.numberOfTrailingZeros(group)], groupEnd, from, shift);
+    }
     long units = 0;
-    for (int lane = Long.numberOfTrailingZeros(group), end = Wave.span(group); lane < end; lane++) {
-      long first = (addresses[lane] - from) >> shift;
-      if ((group >>> lane & 1) != 0 && Math.abs(first) < Long.SIZE) {
-        units |= first >= 0 ? one << first : one >>> -first;
-      }
+    for (long left = group; left != 0; left &= left - 1) {
+      long address = addresses[Long.numberOfTrailingZeros(left)];
+      units |= between(address, address + size, from, shift);
     }
     return units;
   }
 
-  private LineHistory historyOf(long line) {
-    long index = line / LineHistory.BYTES;
+  private static long between(long begin, long end, long from, int shift) {
+    long first = Math.max((begin - from) >> shift, 0);
+    long after = Math.min((end - from) >> shift, Long.SIZE);
+    return first < after ? (-1L << first) & (-1L >>> (Long.SIZE - after)) : 0;
+  }
+
+  private LineHistory historyOf(long address) {
+    long index = address / LineHistory.BYTES;
     long number = index / LaunchHistory.LINES_OF_A_REGION;
     int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 58);
     AtomicReferenceArray<@Nullable LineHistory> region = regions.get(slot);
@@ -325,7 +344,7 @@ public final class RaceFinder implements LineHistory.Judge {
     }
     long address = start + (long) unit * Long.numberOfTrailingZeros(units);
     int lane = Long.numberOfTrailingZeros(lanes);
-    while (!Wave.has(lanes, lane)
+    while ((lanes >>> lane & 1) == 0
         || address < addresses[lane]
         || address >= addresses[lane] + size) {
       lane++;

@@ -38,6 +38,12 @@ public final class Wave {
   /** What a turn is charged for looking at memory that another wave may be about to write. */
   private static final int COST_OF_POLLING = 500;
 
+  private static final int[] GARBAGE = new int[MOST_LANES];
+
+  static {
+    Arrays.fill(GARBAGE, Doubt.GARBAGE);
+  }
+
   /** Why a wave is or is not running. */
   public enum State {
     RUNNING,
@@ -125,10 +131,20 @@ public final class Wave {
     return copy;
   }
 
+  /** Takes over the vector registers of one that has ended, which saves allocating them. */
+  public void inherit(Wave ended) {
+    vectors = ended.vectors;
+  }
+
   /** Makes the general registers hold garbage, as on a card. */
   public void spoilRegisters() {
     filler = Doubt.GARBAGE;
     Arrays.fill(scalars, 0, FLAT_SCRATCH, filler);
+    for (int[] lanes : vectors) {
+      if (lanes != null) {
+        System.arraycopy(GARBAGE, 0, lanes, 0, size);
+      }
+    }
   }
 
   /** For a twin: puts other garbage in those that nothing wrote. */
@@ -189,8 +205,7 @@ public final class Wave {
     if (index >= vectors.length) {
       vectors = Arrays.copyOf(vectors, Math.min(2 * Integer.highestOneBit(index), MOST_VECTORS));
     }
-    int[] lanes = new int[size];
-    Arrays.fill(lanes, filler);
+    int[] lanes = filler == 0 ? new int[size] : Arrays.copyOf(GARBAGE, size);
     vectors[index] = lanes;
     return lanes;
   }

@@ -67,7 +67,8 @@ class FusedLoopTest {
   void givesTheSameRegisters(String line) {
     for (int mode : new int[] {KEEPS_SUBNORMALS, 0}) {
       LaneOperation hot = translate(line);
-      assertThat(hot.count(mode, HotShapes.LANES)).isTrue();
+      assertThat(hot.count(mode, false, HotShapes.LANES)).isTrue();
+      assertThat(hot.count(mode, true, HotShapes.LANES)).isTrue();
       Random random = new Random(mode);
       for (long exec : new long[] {-1, 0xffff_ffffL, 7, 0, 1L << 63, random.nextLong(), -2}) {
         long seed = random.nextLong();
@@ -81,7 +82,7 @@ class FusedLoopTest {
   @Test
   void isLeftWhenTheModeChanges() {
     LaneOperation hot = translate("v_add_f32_e32 v0, v1, v2");
-    assertThat(hot.count(KEEPS_SUBNORMALS, HotShapes.LANES)).isTrue();
+    assertThat(hot.count(KEEPS_SUBNORMALS, false, HotShapes.LANES)).isTrue();
     Wave flushing = wave(1, -1, 0);
     flushing.vector(1)[0] = 1;
     flushing.vector(2)[0] = 1;

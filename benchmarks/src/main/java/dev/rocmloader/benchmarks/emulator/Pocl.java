@@ -15,15 +15,17 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.nio.file.Path;
+import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Oclgrind with its default checks, through the OpenCL functions of its library. */
+/** PoCL, which compiles the kernels for the CPU and checks nothing. */
 @SuppressWarnings("restricted") // It is a native library.
-final class Oclgrind implements Machine {
-  private static final Path LIBRARY = Path.of("/usr/lib/oclgrind/liboclgrind-rt.so");
+final class Pocl implements Machine {
+  private static final String LIBRARY = "libOpenCL.so.1";
   private static final long ANY_DEVICE = 0xffff_ffffL;
   private static final long READ_WRITE = 1;
   private static final long COPY_HOST_POINTER = 1 << 5;
@@ -32,11 +34,12 @@ final class Oclgrind implements Machine {
 
   private final Arena arena = Arena.global();
   private final SymbolLookup library = SymbolLookup.libraryLookup(LIBRARY, arena);
+  private final Map<String, MethodHandle> functions = new HashMap<>();
   private final MemorySegment context;
   private final MemorySegment queue;
   private final MemorySegment program;
 
-  Oclgrind() throws IOException {
+  Pocl() throws IOException {
     MemorySegment found = arena.allocate(ADDRESS);
     call("clGetPlatformIDs", 1, found, NULL);
     call("clGetDeviceIDs", found.get(ADDRESS, 0), ANY_DEVICE, 1, found, NULL);
@@ -61,9 +64,31 @@ final class Oclgrind implements Machine {
             .toArray();
     long[] block = LongStream.generate(launch::block).limit(launch.axes()).toArray();
     long[] items = Arrays.stream(block).map(size -> size * launch.blocks()).toArray();
+    MemorySegment kernel = kernel(launch.kernel(), arguments);
+    Runnable work =
+        () -> {
+          for (int i = 0; i < launch.times(); i++) {
+            enqueue(kernel, items, block);
+          }
+          call("clFinish", queue);
+        };
     return new Job(
-        () -> run(launch.kernel(), items, block, arguments),
-        () -> download(out, bytes).toArray(JAVA_FLOAT));
+        work,
+        () -> {
+          call(
+              "clEnqueueWriteBuffer",
+              queue,
+              out,
+              1,
+              0L,
+              bytes,
+              arena.allocate(bytes),
+              0,
+              NULL,
+              NULL);
+          work.run();
+          return download(out, bytes).toArray(JAVA_INT);
+        });
   }
 
   @Override
@@ -80,7 +105,7 @@ final class Oclgrind implements Machine {
     MemorySegment filtered = allocate(pixels);
     long[] square = {8, 8};
     long[] wave = {DISPARITIES};
-    return Job.of(
+    return Job.ofBytes(
         () -> {
           run("census", new long[] {w, h}, square, w, h, leftImage, left);
           run("census", new long[] {w, h}, square, w, h, rightImage, right);
@@ -95,7 +120,11 @@ final class Oclgrind implements Machine {
         });
   }
 
-  private MemorySegment run(String name, long[] items, long[] block, Object... arguments) {
+  private void run(String name, long[] items, long[] block, Object... arguments) {
+    enqueue(kernel(name, arguments), items, block);
+  }
+
+  private MemorySegment kernel(String name, Object... arguments) {
     MemorySegment kernel = create("clCreateKernel", program, arena.allocateFrom(name));
     for (int i = 0; i < arguments.length; i++) {
       MemorySegment value =
@@ -106,11 +135,13 @@ final class Oclgrind implements Machine {
           };
       call("clSetKernelArg", kernel, i, value.byteSize(), value);
     }
+    return kernel;
+  }
+
+  private void enqueue(MemorySegment kernel, long[] items, long[] block) {
     MemorySegment all = arena.allocateFrom(JAVA_LONG, items);
     MemorySegment each = arena.allocateFrom(JAVA_LONG, block);
     call("clEnqueueNDRangeKernel", queue, kernel, items.length, NULL, all, each, 0, NULL, NULL);
-    call("clFinish", queue);
-    return kernel;
   }
 
   private MemorySegment allocate(long bytes) {
@@ -154,9 +185,14 @@ final class Oclgrind implements Machine {
                     each instanceof Integer ? JAVA_INT : each instanceof Long ? JAVA_LONG : ADDRESS)
             .toArray(MemoryLayout[]::new);
     try {
-      return Linker.nativeLinker()
-          .downcallHandle(
-              library.find(function).orElseThrow(), FunctionDescriptor.of(result, parameters))
+      return functions
+          .computeIfAbsent(
+              function,
+              name ->
+                  Linker.nativeLinker()
+                      .downcallHandle(
+                          library.find(name).orElseThrow(),
+                          FunctionDescriptor.of(result, parameters)))
           .invokeWithArguments(arguments);
     } catch (Throwable e) {
       throw new IllegalStateException("Cannot call " + function, e);

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what the pointers among a launch's arguments stand for. One thread uses an instance. */
-public final class Arguments {
+public final class PointerArguments {
   /** Linux maps nothing below the first, nor above the second. */
   private static final long LOWEST = 1 << 16;
 
@@ -18,7 +18,7 @@ public final class Arguments {
   private final @Nullable Extent[] extents;
   private final boolean[] known;
 
-  public Arguments(GlobalMemory memory, long address, int size, List<Extent> slices) {
+  public PointerArguments(GlobalMemory memory, long address, int size, List<Extent> slices) {
     this.memory = memory;
     this.address = address;
     this.slices = slices;
