@@ -9,6 +9,8 @@ struct event {
   bool live, set, auto_reset, is_signal;
   unsigned waiters;
   uint64_t age;
+  uint64_t told_age; /* the one that the last wait gave back, and to which thread */
+  pthread_t told;
   uint64_t last_set; /* on the `sets` count: every waiter wakes, not just the one that resets it */
 };
 
@@ -77,13 +79,18 @@ static uint64_t known_age(const struct kfd_awaited_event *awaited) {
   return events[awaited->event_id].is_signal ? awaited->exception_data[0] : 0;
 }
 
+/* With two handlers on one signal, ROCm 7 forgets the ages that it is told, and would spin. */
+static bool has_news(const struct event *event, uint64_t age) {
+  bool was_told = event->told_age == event->age && pthread_equal(event->told, pthread_self());
+  return age && age != event->age && !was_told;
+}
+
 static bool satisfied(const struct kfd_wait_events *request, uint64_t since) {
   const struct kfd_awaited_event *awaited = POINTER(request->events_ptr);
   uint32_t ready = 0;
   for (uint32_t i = 0; i < request->num_events; i++) {
     const struct event *event = &events[awaited[i].event_id];
-    uint64_t age = known_age(&awaited[i]);
-    ready += event->set || event->last_set > since || (age && age != event->age);
+    ready += event->set || event->last_set > since || has_news(event, known_age(&awaited[i]));
   }
   return ready >= (request->wait_for_all ? request->num_events : 1);
 }
@@ -109,7 +116,10 @@ int events_wait(struct kfd_wait_events *request) {
     struct event *event = &events[awaited[i].event_id];
     event->waiters--;
     if (done && event->auto_reset) event->set = false;
-    if (done && known_age(&awaited[i])) awaited[i].exception_data[0] = event->age;
+    if (done && known_age(&awaited[i])) {
+      awaited[i].exception_data[0] = event->told_age = event->age;
+      event->told = pthread_self();
+    }
   }
   pthread_mutex_unlock(&lock);
   request->wait_result = done ? KFD_WAIT_COMPLETE : KFD_WAIT_TIMEOUT;

@@ -28,6 +28,7 @@ public final class LdsHistory {
 
   private final int[] words;
   private final boolean findsRaces;
+  private final boolean findsUnwritten;
   private int[] bytes = {};
   private int epoch = EPOCH;
 
@@ -52,18 +53,18 @@ public final class LdsHistory {
   public LdsHistory(int size, Rules rules) {
     words = new int[(size + 3) >> 2];
     findsRaces = rules.has(Check.RACES);
-    ordered = !findsRaces;
+    findsUnwritten = rules.has(Check.UNWRITTEN);
     regionShift = Math.max(2, Integer.SIZE - Integer.numberOfLeadingZeros(size / Long.SIZE));
-    if (rules.has(Check.UNWRITTEN)) {
-      incomplete = words.length;
-    } else {
-      Arrays.fill(words, WRITTEN);
-    }
+    reset();
   }
 
-  /** Takes over the room of one whose block has ended. */
-  public void inherit(LdsHistory ended) {
-    pending.inherit(ended.pending);
+  /** Makes it that of a new block. */
+  public void reset() {
+    passBarrier();
+    enter(0);
+    busy = 0;
+    incomplete = findsUnwritten ? words.length : 0;
+    Arrays.fill(words, findsUnwritten ? 0 : WRITTEN);
   }
 
   /** Says which wave runs from now on. */

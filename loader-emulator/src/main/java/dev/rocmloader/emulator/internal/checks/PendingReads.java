@@ -18,10 +18,6 @@ final class PendingReads {
   private int[] entries = {};
   private int length;
 
-  void inherit(PendingReads ended) {
-    entries = ended.entries;
-  }
-
   /** Keeps a read, unless the waves up to this one have used their room. */
   boolean add(int wave, int moment, Footprint at, int offset, int size) {
     int end = length + HEADER + at.count;

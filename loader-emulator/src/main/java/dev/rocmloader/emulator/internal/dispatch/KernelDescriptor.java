@@ -170,7 +170,7 @@ final class KernelDescriptor {
 
   /** Sets the first state of a wave, which has this index in a block of that position and size. */
   void start(Wave wave, int index, Size3 block, Size3 size) {
-    wave.spoilRegisters();
+    wave.reset();
     wave.pc = entry;
     wave.index = index;
     wave.mode = mode;
@@ -194,7 +194,7 @@ final class KernelDescriptor {
       wave.scalars[Wave.TTMP + 7] = (ids[1] & 0xffff) | ids[2] << 16;
       wave.scalars[Wave.TTMP + 8] = index << 25;
     }
-    if (size.x() != lastSize.x() || size.y() != lastSize.y() || size.z() != lastSize.z()) {
+    if (!size.isSameAs(lastSize)) {
       lastSize = size;
       threadIds = threadIds((int) size.x(), (int) size.y(), (int) size.volume());
     }

@@ -262,7 +262,7 @@ public final class KernelRun {
     private void startAnother() {
       long index = nextBlock.getAndIncrement();
       if (index < blocks) {
-        Workgroup group = new Workgroup(station, index, spare);
+        Workgroup group = Workgroup.of(station, index, spare);
         spare = null;
         group.began = clock;
         resident.add(group);

@@ -21,4 +21,9 @@ public record Size3(long x, long y, long z) {
   public String toString() {
     return "(" + x + ", " + y + ", " + z + ")";
   }
+
+  /** A record's own equals takes long to link. */
+  boolean isSameAs(Size3 other) {
+    return x == other.x && y == other.y && z == other.z;
+  }
 }

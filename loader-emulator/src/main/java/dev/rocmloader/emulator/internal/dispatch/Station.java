@@ -22,7 +22,13 @@ record Station(
     @Nullable SiteCounts counts,
     @Nullable ThreadTrace trace) {
   /** Null if nothing needs one. */
-  @Nullable Inspector inspectorOf(long block, Size3 size, Wave wave, @Nullable LdsChecks lds) {
+  @Nullable Inspector newInspector(@Nullable LdsChecks lds) {
+    return counts == null && trace == null && start.rules().checks().isEmpty()
+        ? null
+        : new Inspector(start, lds);
+  }
+
+  List<Observer> observersOf(long block, Size3 size, Wave wave) {
     List<Observer> observers = counts == null ? List.of() : List.of(counts);
     long traced =
         trace != null && packet.blocks().indexOf(trace.block) == block
@@ -33,8 +39,6 @@ record Station(
           Stream.concat(observers.stream(), Stream.of(trace.ofLane((int) traced % wave.size)))
               .toList();
     }
-    return observers.isEmpty() && start.rules().checks().isEmpty()
-        ? null
-        : new Inspector(start, wave, lds, observers);
+    return observers;
   }
 }

@@ -4,6 +4,9 @@ import dev.rocmloader.emulator.InstructionKind;
 import dev.rocmloader.emulator.internal.dispatch.Decoder.Decoded;
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.JointEffects;
+import dev.rocmloader.emulator.internal.forms.Branch;
+import dev.rocmloader.emulator.internal.forms.LaneOperation;
+import dev.rocmloader.emulator.internal.forms.ScalarOperation;
 import dev.rocmloader.emulator.internal.inspection.Inspector;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -81,7 +84,17 @@ final class Stretch {
         if (follower != null) {
           follower.followPointers(effects[i], wave.exec());
         }
-        instructions[i].execute(wave);
+        // Most are of these classes, whose calls are far cheaper than those of an interface.
+        Instruction next = instructions[i];
+        if (next instanceof LaneOperation operation) {
+          operation.execute(wave);
+        } else if (next instanceof ScalarOperation operation) {
+          operation.execute(wave);
+        } else if (next instanceof Branch branch) {
+          branch.execute(wave);
+        } else {
+          next.execute(wave);
+        }
       }
     } catch (RuntimeException e) {
       wave.pc = addresses[i];

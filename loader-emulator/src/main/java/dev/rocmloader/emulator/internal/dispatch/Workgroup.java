@@ -33,19 +33,19 @@ final class Workgroup {
   private static final int BARRIER_SIZE = 4;
 
   /** Its number in the grid. */
-  final long index;
+  long index;
 
   /** When it started, on the clock of its thread. */
   long began;
 
-  private final Size3 position;
+  private Size3 position;
   private final Size3 size;
   private final Station station;
   private final Wave[] waves;
   private final @Nullable Inspector[] inspectors;
-  private final BlockOrder order;
+  private BlockOrder order;
   private final @Nullable LdsChecks checks;
-  private final @Nullable BarrierWatch barriers;
+  private @Nullable BarrierWatch barriers;
   private @Nullable Twin twin;
   private @Nullable Incident incident;
   private long passed;
@@ -56,49 +56,56 @@ final class Workgroup {
    */
   private final boolean keepsPace;
 
-  /** Takes one of the same station that has ended, to use its memory again. */
-  Workgroup(Station station, long index, @Nullable Workgroup ended) {
+  private Workgroup(Station station, long index, Size3 position, Size3 size) {
     this.station = station;
+    this.size = size;
     Packet packet = station.packet();
-    KernelDescriptor kernel = station.kernel();
+    int waveSize = station.kernel().waveSize;
     Rules rules = station.start().rules();
     GlobalMemory memory = station.memory();
-    this.index = index;
     keepsPace = !rules.has(Check.RACES);
-    position = packet.blocks().position(index);
-    size = packet.sizeOf(position);
-    waves = new Wave[(int) ((size.volume() + kernel.waveSize - 1) / kernel.waveSize)];
+    waves = new Wave[(int) ((size.volume() + waveSize - 1) / waveSize)];
     checks = rules.checks().isEmpty() ? null : new LdsChecks(packet.ldsSize(), rules);
     Lds lds = new Lds(packet.ldsSize(), checks);
-    long[] threads = new long[waves.length];
     inspectors = new Inspector[waves.length];
-    order = new BlockOrder(index, waves.length, () -> checks != null && checks.isOrdered());
     Consumer<Doubt> doubts = rules.has(Check.UNWRITTEN) ? memory::raise : null;
     for (int i = 0; i < waves.length; i++) {
-      waves[i] =
-          new Wave(
-              kernel.waveSize,
-              memory,
-              lds,
-              new ScratchMemory(kernel.waveSize, packet.scratchSize(), doubts),
-              station.temporaries());
-      Workgroup donor = ended != null && i < ended.waves.length ? ended : null;
-      if (donor != null) {
-        waves[i].inherit(donor.waves[i]);
-      }
-      kernel.start(waves[i], i, position, size);
+      ScratchMemory scratch = new ScratchMemory(waveSize, packet.scratchSize(), doubts);
+      waves[i] = new Wave(waveSize, memory, lds, scratch, station.temporaries());
+      inspectors[i] = station.newInspector(checks);
+    }
+    start(index, position);
+  }
+
+  /** Uses one of the same station that has ended if it can, as its memory is still in the cache. */
+  static Workgroup of(Station station, long index, @Nullable Workgroup ended) {
+    Size3 position = station.packet().blocks().position(index);
+    Size3 size = station.packet().sizeOf(position);
+    if (ended == null || !size.isSameAs(ended.size)) {
+      return new Workgroup(station, index, position, size);
+    }
+    ended.waves[0].lds.reset();
+    ended.start(index, position);
+    return ended;
+  }
+
+  private void start(long number, Size3 place) {
+    index = number;
+    position = place;
+    twin = null;
+    incident = null;
+    passed = 0;
+    order = new BlockOrder(index, waves.length, () -> checks != null && checks.isOrdered());
+    long[] threads = new long[waves.length];
+    for (int i = 0; i < waves.length; i++) {
+      station.kernel().start(waves[i], i, position, size);
       threads[i] = waves[i].exec();
-      Inspector inspector = station.inspectorOf(index, size, waves[i], checks);
-      Inspector earlier = donor == null ? null : donor.inspectors[i];
-      if (inspector != null && earlier != null) {
-        inspector.inherit(earlier);
+      Inspector inspector = inspectors[i];
+      if (inspector != null) {
+        inspector.attend(waves[i], station.observersOf(index, size, waves[i]));
       }
-      inspectors[i] = inspector;
     }
-    if (checks != null && ended != null && ended.checks != null) {
-      checks.inherit(ended.checks);
-    }
-    barriers = rules.has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
+    barriers = station.start().rules().has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
   }
 
   int waveCount() {

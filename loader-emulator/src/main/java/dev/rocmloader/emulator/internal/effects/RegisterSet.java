@@ -55,6 +55,11 @@ public final class RegisterSet {
         : vector < Wave.FIRST_ACCUMULATOR ? "v" + vector : "a" + (vector - Wave.FIRST_ACCUMULATOR);
   }
 
+  /** A place in a table, which is short while a kernel has few registers of both kinds. */
+  public static int slot(int register) {
+    return register < FIRST_VECTOR ? 2 * register : 2 * (register - FIRST_VECTOR) + 1;
+  }
+
   public static boolean has(long[] set, int register) {
     return (set[register >> 6] >>> register & 1) != 0;
   }

@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.forms;
 
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Reading;
 import dev.rocmloader.emulator.internal.operands.Result.Place;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FormShape(
     Pure function,
-    @Nullable Pure flag,
+    @Nullable Int3 flag,
     List<Reading> readings,
     Writing writing,
     Place place,

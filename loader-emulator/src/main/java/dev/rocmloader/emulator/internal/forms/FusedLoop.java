@@ -1,5 +1,14 @@
 package dev.rocmloader.emulator.internal.forms;
 
+import static dev.rocmloader.emulator.internal.operands.Nans.settled;
+import static dev.rocmloader.emulator.internal.operands.Type.real;
+
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Float1;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Float2;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Float3;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Int1;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Reading;
 import dev.rocmloader.emulator.internal.operands.Result;
@@ -18,9 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class FusedLoop extends LaneLoop {
   private static final FormShape SHAPE = shape();
+  private static final long[] BITS = Reading.Plain.laneBits();
   private static final int MODE = SHAPE.mode();
   private static final Pure FUNCTION = SHAPE.function();
-  private static final @Nullable Pure FLAG = SHAPE.flag();
+  private static final @Nullable Int3 FLAG = SHAPE.flag();
+  private static final boolean CARRIES = LaneMeaning.CARRY.equals(FLAG);
   private static final Writing RESULT = SHAPE.writing();
   private static final boolean TO_MASK = SHAPE.place() == Place.MASK;
   private static final boolean TO_PAIR = SHAPE.place() == Place.VECTOR_PAIR;
@@ -75,9 +86,24 @@ final class FusedLoop extends LaneLoop {
       long a = A.value(aLow, aHigh, aUniform, i, MODE);
       long b = B.value(bLow, bHigh, bUniform, i, MODE);
       long c = C.value(cLow, cHigh, cUniform, i, MODE);
-      long bits = RESULT.bits(FUNCTION.of(a, b, c), low, i, MODE);
+      // A shared method for this would have a shared profile, for which the JIT may not inline it.
+      long value;
+      if (FUNCTION instanceof Int1 function) {
+        value = function.apply(a);
+      } else if (FUNCTION instanceof Int2 function) {
+        value = function.apply(a, b);
+      } else if (FUNCTION instanceof Int3 function) {
+        value = function.apply(a, b, c);
+      } else if (FUNCTION instanceof Float1 function) {
+        value = settled(function.apply(real(a)), a, a, a);
+      } else if (FUNCTION instanceof Float2 function) {
+        value = settled(function.apply(real(a), real(b)), a, b, b);
+      } else {
+        value = settled(((Float3) FUNCTION).apply(real(a), real(b), real(c)), a, b, c);
+      }
+      long bits = RESULT.bits(value, low, i, MODE);
       if (TO_MASK) {
-        mask |= bits << i;
+        mask |= -bits & BITS[i];
       } else {
         low[i] = (int) bits;
       }
@@ -85,7 +111,7 @@ final class FusedLoop extends LaneLoop {
         high[i] = (int) (bits >> Integer.SIZE);
       }
       if (FLAG != null) {
-        flagged |= FLAG.of(a, b, c) << i;
+        flagged |= -FLAG.apply(CARRIES ? value : a, b, c) & BITS[i];
       }
     }
     if (TO_MASK) {

@@ -13,18 +13,11 @@ public interface LaneFunction {
   void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count);
 
   /** One that depends on the lane's own sources alone, so its loop can be {@link FusedLoop}. */
-  interface Pure extends LaneFunction {
-    long of(long a, long b, long c);
-  }
+  sealed interface Pure extends LaneFunction {}
 
   /** Of one integer. */
-  interface Int1 extends Pure {
+  non-sealed interface Int1 extends Pure {
     long apply(long a);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return apply(a);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {
@@ -35,13 +28,8 @@ public interface LaneFunction {
   }
 
   /** Of two integers. */
-  interface Int2 extends Pure {
+  non-sealed interface Int2 extends Pure {
     long apply(long a, long b);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return apply(a, b);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {
@@ -52,13 +40,8 @@ public interface LaneFunction {
   }
 
   /** Of three integers. */
-  interface Int3 extends Pure {
+  non-sealed interface Int3 extends Pure {
     long apply(long a, long b, long c);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return apply(a, b, c);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {
@@ -69,13 +52,8 @@ public interface LaneFunction {
   }
 
   /** Of one float. */
-  interface Float1 extends Pure {
+  non-sealed interface Float1 extends Pure {
     double apply(double a);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return settled(apply(real(a)), a, a, a);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {
@@ -86,13 +64,8 @@ public interface LaneFunction {
   }
 
   /** Of two floats. */
-  interface Float2 extends Pure {
+  non-sealed interface Float2 extends Pure {
     double apply(double a, double b);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return settled(apply(real(a), real(b)), a, b, b);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {
@@ -103,13 +76,8 @@ public interface LaneFunction {
   }
 
   /** Of three floats. */
-  interface Float3 extends Pure {
+  non-sealed interface Float3 extends Pure {
     double apply(double a, double b, double c);
-
-    @Override
-    default long of(long a, long b, long c) {
-      return settled(apply(real(a), real(b), real(c)), a, b, c);
-    }
 
     @Override
     default void run(Wave wave, long[] a, long[] b, long[] c, long[] out, int count) {

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The meaning of a vector instruction, in any encoding: a function, and its operands' types. */
 public final class LaneMeaning implements Meaning {
+  /** The one flag whose first argument is the result, before that is cut to size. */
+  public static final LaneFunction.Int3 CARRY = (result, b, c) -> result >>> 32 & 1;
+
   private static final int RESULT = 3;
 
   private final int arity;

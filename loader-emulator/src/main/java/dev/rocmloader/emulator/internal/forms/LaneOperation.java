@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.forms;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Dpp;
 import dev.rocmloader.emulator.internal.operands.Reading;
@@ -132,7 +133,7 @@ public final class LaneOperation implements Instruction {
   /** Counts lanes as computed in a mode that it accepts. True if it is fused from now on. */
   boolean count(int mode, boolean gaps, int lanes) {
     if (!(function instanceof Pure pure)
-        || (flag != null && !(flag instanceof Pure))
+        || (flag != null && !(flag instanceof Int3))
         || (mode & rounding) != 0
         || target.place() == Place.SCALAR) {
       return false;
@@ -143,7 +144,7 @@ public final class LaneOperation implements Instruction {
     }
     FormShape shape =
         new FormShape(
-            pure, (Pure) flag, readings, target.writing(mode), target.place(), mode, gaps);
+            pure, (Int3) flag, readings, target.writing(mode), target.place(), mode, gaps);
     LaneLoop loop = HotShapes.count(shape, lanes);
     if (gaps) {
       fusedWithGaps = loop;
@@ -168,7 +169,8 @@ public final class LaneOperation implements Instruction {
       result[i] = directed.round(result[i], rounded, mode, a[i], b[i], c[i]);
     }
     if (flag != null) {
-      flag.run(wave, a, b, c, wave.temporaries.flags, count);
+      flag.run(
+          wave, flag.equals(LaneMeaning.CARRY) ? result : a, b, c, wave.temporaries.flags, count);
     }
   }
 }

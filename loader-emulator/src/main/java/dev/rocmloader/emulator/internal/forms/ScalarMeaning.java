@@ -3,7 +3,6 @@ package dev.rocmloader.emulator.internal.forms;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
-import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
@@ -18,14 +17,14 @@ public final class ScalarMeaning implements Meaning {
   }
 
   private final int arity;
-  private final Function<Type, Int3> function;
+  private final Function<Type, ? extends LaneFunction.Pure> function;
   private final OperandTypes types = new OperandTypes();
   private @Nullable Condition condition;
   private boolean testsForZero;
   private boolean updates;
 
-  /** Takes the function for the last type in the mnemonic. Its third argument is SCC. */
-  public ScalarMeaning(int arity, Function<Type, Int3> function) {
+  /** Takes the function for the last type in the mnemonic. See {@link ScalarOperation}. */
+  public ScalarMeaning(int arity, Function<Type, ? extends LaneFunction.Pure> function) {
     this.arity = arity;
     this.function = function;
   }
@@ -68,16 +67,12 @@ public final class ScalarMeaning implements Meaning {
         new Scalar(
             arity == 2 ? syntax.operand(first + 1) : Operand.of(Kind.NONE, 0),
             types.source(name, 1));
-    Int3 compute = function.apply(OperandTypes.last(name));
-    Condition scc = testsForZero ? (a, b, result) -> type.encode(result) != 0 : condition;
-    return wave -> {
-      long a = left.value(wave);
-      long b = right.value(wave);
-      long result = compute.apply(a, b, wave.scc ? 1 : 0);
-      target.write(wave, result);
-      if (scc != null) {
-        wave.scc = scc.holds(a, b, result);
-      }
-    };
+    return new ScalarOperation(
+        function.apply(OperandTypes.last(name)),
+        target,
+        left,
+        right,
+        testsForZero ? type.encode(-1) : 0,
+        condition);
   }
 }

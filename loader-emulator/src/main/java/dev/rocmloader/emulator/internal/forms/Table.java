@@ -72,7 +72,10 @@ public final class Table {
 
   /** A scalar instruction whose function depends on the last type in its name, or on SCC. */
   public ScalarMeaning typedScalar(String names, int arity, Function<Type, Int3> function) {
-    ScalarMeaning meaning = new ScalarMeaning(arity, function);
+    return scalar(names, new ScalarMeaning(arity, function));
+  }
+
+  private ScalarMeaning scalar(String names, ScalarMeaning meaning) {
     define(names, meaning);
     return meaning;
   }
@@ -82,7 +85,7 @@ public final class Table {
   }
 
   public ScalarMeaning scalar(String names, Int2 function) {
-    return typedScalar(names, 2, type -> (a, b, scc) -> function.apply(a, b));
+    return scalar(names, new ScalarMeaning(2, type -> function));
   }
 
   public static List<String> expand(String names) {

@@ -34,8 +34,6 @@ public final class Inspector {
       PointerArguments arguments,
       int[] preloaded) {}
 
-  private static final Traffic UNUSED = new Traffic();
-
   public final @Nullable UnwrittenRegisters registers;
 
   /** The registers that the latest instruction read before their loads had ended. */
@@ -44,19 +42,17 @@ public final class Inspector {
   private final @Nullable PendingResults pending;
   private final @Nullable PointerOrigins origins;
   private final @Nullable LdsChecks lds;
-  private final List<Observer> observers;
-  private final boolean observed;
-  private final Traffic traffic;
+  private final Start start;
+  private final Traffic traffic = new Traffic();
   private final boolean waitsRelease;
-  private final long threads;
+  private List<Observer> observers = List.of();
+  private boolean observed;
+  private long threads;
   private long exec;
 
-  public Inspector(Start start, Wave wave, @Nullable LdsChecks lds, List<Observer> observers) {
+  public Inspector(Start start, @Nullable LdsChecks lds) {
+    this.start = start;
     this.lds = lds;
-    this.observers = observers;
-    observed = !observers.isEmpty();
-    traffic = observed ? new Traffic() : UNUSED;
-    threads = wave.exec();
     waitsRelease = !start.generation.marksReleases();
     registers =
         start.rules.has(Check.REGISTERS)
@@ -64,19 +60,23 @@ public final class Inspector {
             : null;
     pending = start.rules.has(Check.WAITS) ? new PendingResults(start.generation) : null;
     origins = start.rules.has(Check.BOUNDS) ? new PointerOrigins(start.arguments) : null;
-    if (origins != null) {
-      origins.load(
-          start.arguments.address + start.preloaded[1], start.preloaded[0], start.preloaded[2]);
-    }
   }
 
-  /** Takes over the tables of one whose wave has ended, which saves allocating them. */
-  public void inherit(Inspector ended) {
-    if (pending != null && ended.pending != null) {
-      pending.inherit(ended.pending);
+  /** Turns to a wave that is about to start. */
+  public void attend(Wave wave, List<Observer> watching) {
+    observers = watching;
+    observed = !watching.isEmpty();
+    threads = wave.exec();
+    if (registers != null) {
+      registers.reset();
     }
-    if (origins != null && ended.origins != null) {
-      origins.inherit(ended.origins);
+    if (pending != null) {
+      pending.reset();
+    }
+    if (origins != null) {
+      origins.reset();
+      origins.load(
+          start.arguments.address + start.preloaded[1], start.preloaded[0], start.preloaded[2]);
     }
   }
 

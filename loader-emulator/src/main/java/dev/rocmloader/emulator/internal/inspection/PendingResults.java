@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.inspection;
 
+import static dev.rocmloader.emulator.internal.effects.RegisterSet.slot;
+
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
@@ -48,9 +50,12 @@ final class PendingResults {
     cdna = generation.isCdna();
   }
 
-  void inherit(PendingResults ended) {
-    tickets = ended.tickets;
-    sites = ended.sites;
+  void reset() {
+    Arrays.fill(loading, 0);
+    Arrays.fill(computing, 0);
+    Arrays.fill(issued, 0);
+    Arrays.fill(ended, 0);
+    clock = 0;
   }
 
   boolean admits(JointEffects next) {
@@ -92,10 +97,10 @@ final class PendingResults {
       String what = RegisterSet.name(register) + " with no wait for the load that fills it";
       // A load may follow another into the same register.
       if (next.counter == Counter.NONE && next.writes.has(register)) {
-        throw new KernelFault("overwrote " + what).naming("That load is", sites[register]);
+        throw new KernelFault("overwrote " + what).naming("That load is", sites[slot(register)]);
       } else if (next.reads.has(register)) {
         early.add(register);
-        doubt = doubt != null ? doubt : Doubt.ofLoad("used " + what, sites[register]);
+        doubt = doubt != null ? doubt : Doubt.ofLoad("used " + what, sites[slot(register)]);
       }
     }
     return doubt;
@@ -105,7 +110,7 @@ final class PendingResults {
     if (!RegisterSet.has(loading, register)) {
       return false;
     }
-    long ticket = tickets[register];
+    long ticket = tickets[slot(register)];
     boolean outstanding = (int) (ticket >> 32) - ended[(int) ticket & 7] > 0;
     RegisterSet.put(loading, register, outstanding);
     return outstanding && (!narrow || (ticket & 8) == 0);
@@ -119,14 +124,14 @@ final class PendingResults {
                 "read %s too soon after the matrix product that fills it, which needs %s more wait %s"
                     .formatted(
                         RegisterSet.name(register), lacking, lacking == 1 ? "state" : "states"))
-            .naming("That product is", sites[register]);
+            .naming("That product is", sites[slot(register)]);
       }
     }
   }
 
   private int statesLacking(int register) {
     int lacking =
-        RegisterSet.has(computing, register) ? (int) (tickets[register] >> 32) - clock : 0;
+        RegisterSet.has(computing, register) ? (int) (tickets[slot(register)] >> 32) - clock : 0;
     RegisterSet.put(computing, register, lacking > 0);
     return lacking;
   }
@@ -174,13 +179,13 @@ final class PendingResults {
 
   private void mark(long[] set, RegisterSet registers, long ticket, long site) {
     for (int register : registers.members) {
-      if (register >= tickets.length) {
-        tickets = Arrays.copyOf(tickets, (register | 31) + 1);
+      if (slot(register) >= tickets.length) {
+        tickets = Arrays.copyOf(tickets, (slot(register) | 31) + 1);
         sites = Arrays.copyOf(sites, tickets.length);
       }
       RegisterSet.put(set, register, true);
-      tickets[register] = ticket;
-      sites[register] = site;
+      tickets[slot(register)] = ticket;
+      sites[slot(register)] = site;
     }
   }
 }

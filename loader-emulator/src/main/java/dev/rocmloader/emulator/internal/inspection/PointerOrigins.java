@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.inspection;
 
+import static dev.rocmloader.emulator.internal.effects.RegisterSet.slot;
+
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.Flow;
 import dev.rocmloader.emulator.internal.effects.JointEffects;
@@ -30,12 +32,8 @@ final class PointerOrigins {
     this.arguments = arguments;
   }
 
-  /** The preloaded arguments are the same in both. */
-  void inherit(PointerOrigins ended) {
-    System.arraycopy(origins, 0, ended.origins, 0, origins.length);
-    System.arraycopy(lanes, 0, ended.lanes, 0, lanes.length);
-    origins = ended.origins;
-    lanes = ended.lanes;
+  void reset() {
+    Arrays.fill(pointers, 0);
   }
 
   /** Notes the arguments that were loaded from a place into scalar registers. */
@@ -49,7 +47,7 @@ final class PointerOrigins {
   void describe(Effects next, GlobalChecks checks) {
     Extent origin = originOf(next.pointer);
     checks.origin = origin == null || origin.size() < 0 ? null : origin;
-    checks.originLanes = origin == null ? 0 : lanes[next.pointer];
+    checks.originLanes = origin == null ? 0 : lanes[slot(next.pointer)];
   }
 
   /** False, with nothing noted, if a pointer flows through them. */
@@ -78,8 +76,8 @@ final class PointerOrigins {
       Extent second = originOf(flow.second());
       Extent origin = second == null ? first : first != null || flow.subtracts() ? MIXED : second;
       if (origin != null) {
-        long from = lanes[first != null ? flow.first() : flow.second()];
-        long kept = origin.equals(originOf(flow.to())) ? lanes[flow.to()] & ~exec : 0;
+        long from = lanes[slot(first != null ? flow.first() : flow.second())];
+        long kept = origin.equals(originOf(flow.to())) ? lanes[slot(flow.to())] & ~exec : 0;
         done.writes.removeFrom(pointers);
         if (flow.to() >= RegisterSet.FIRST_VECTOR) {
           set(flow.to(), origin, kept | (from & exec));
@@ -93,18 +91,18 @@ final class PointerOrigins {
   }
 
   private @Nullable Extent originOf(int register) {
-    return register >= 0 && RegisterSet.has(pointers, register) ? origins[register] : null;
+    return register >= 0 && RegisterSet.has(pointers, register) ? origins[slot(register)] : null;
   }
 
   private void set(int register, @Nullable Extent origin, long where) {
     if (origin == null) {
       return;
-    } else if (register >= origins.length) {
-      origins = Arrays.copyOf(origins, (register | 31) + 1);
+    } else if (slot(register) >= origins.length) {
+      origins = Arrays.copyOf(origins, (slot(register) | 31) + 1);
       lanes = Arrays.copyOf(lanes, origins.length);
     }
     RegisterSet.put(pointers, register, true);
-    origins[register] = origin;
-    lanes[register] = where;
+    origins[slot(register)] = origin;
+    lanes[slot(register)] = where;
   }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The registers that no instruction of a wave has written, in any lane, and those that it lacks.
  */
 public final class UnwrittenRegisters {
+  private final long[] atStart;
   private final long[] unwritten;
   private final long[] unreserved;
 
@@ -25,6 +26,14 @@ public final class UnwrittenRegisters {
   UnwrittenRegisters(long[] unwritten, long[] unreserved) {
     this.unwritten = unwritten.clone();
     this.unreserved = unreserved;
+    atStart = unwritten;
+  }
+
+  void reset() {
+    System.arraycopy(atStart, 0, unwritten, 0, unwritten.length);
+    if (!roots.isEmpty()) {
+      roots.clear();
+    }
   }
 
   public boolean hasScalar(int index) {

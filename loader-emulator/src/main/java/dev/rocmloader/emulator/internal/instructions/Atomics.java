@@ -104,7 +104,7 @@ final class Atomics {
   }
 
   private static void floats(Table t, String typed, String untyped, Float2 function) {
-    Int3 onValues = function::of;
+    Int3 onValues = (old, a, none) -> settled(function.apply(real(old), real(a)), old, a, a);
     String older = " {global,flat}_atomic_" + untyped;
     define(t, names(typed, "f32") + older, F32, 1, onValues);
     define(t, names(typed, "f64") + older + "_x2", F64, 1, onValues);

@@ -60,6 +60,7 @@ record Coding(int bits, double leastNormal, LongToDoubleFunction decoder) {
 
   /** The power of two that a value's exponent field stands for, or 0 for a zero. */
   double unit(double value) {
-    return value == 0 ? 0 : Math.max(Summation.leadingBit(value), leastNormal);
+    double leading = Summation.leadingBit(value);
+    return value == 0 ? 0 : leading > leastNormal ? leading : leastNormal;
   }
 }

@@ -16,6 +16,7 @@ import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
 import dev.rocmloader.emulator.internal.forms.LaneMeaning;
+import dev.rocmloader.emulator.internal.forms.ScalarOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Source;
@@ -81,8 +82,10 @@ final class Comparisons {
           int firstSource = syntax.generation().isCdna() ? 1 : 0;
           Instruction narrow =
               meaning.translate(syntax, Operand.of(Kind.SCALAR, Wave.EXEC), firstSource);
-          Scalar copy =
-              new Scalar(firstSource == 1 ? syntax.operand(0) : Operand.of(Kind.NONE, 0), MASK);
+          if (firstSource == 0) {
+            return narrow;
+          }
+          Scalar copy = new Scalar(syntax.operand(0), MASK);
           return wave -> {
             narrow.execute(wave);
             copy.write(wave, wave.exec());
@@ -91,6 +94,15 @@ final class Comparisons {
   }
 
   private static Instruction scalar(Syntax syntax, Type leftType, Type rightType, Int2 test) {
+    if (!leftType.isFloat()) {
+      return new ScalarOperation(
+          test,
+          new Scalar(Operand.of(Kind.NONE, 0), U32),
+          new Scalar(syntax.operand(0), leftType),
+          new Scalar(syntax.operand(1), rightType),
+          1,
+          null);
+    }
     Source left = new Source(syntax.operand(0), leftType, 0);
     Source right = new Source(syntax.operand(1), rightType, 1);
     return wave -> wave.scc = test.apply(left.uniform(wave), right.uniform(wave)) != 0;
@@ -105,8 +117,11 @@ final class Comparisons {
       return (a, b) ->
           ((a == b ? EQUAL : a + bias < b + bias ? LESS : GREATER) & outcomes) != 0 ? 1 : 0;
     }
-    // Lanes differ unpredictably, so this picks the outcome's bit without a branch.
-    return (a, b) -> outcomes >> (1 + ((a - b) >> 63) - ((b - a) >> 63)) & 1;
+    // Lanes differ unpredictably, so this has no branch.
+    long ifEqual = outcomes >> 1 & 1;
+    long lessDiffers = (outcomes & 1) ^ ifEqual;
+    long greaterDiffers = (outcomes >> 2 & 1) ^ ifEqual;
+    return (a, b) -> ifEqual ^ ((a - b) >>> 63 & lessDiffers) ^ ((b - a) >>> 63 & greaterDiffers);
   }
 
   private static int outcome(double a, double b) {

@@ -6,6 +6,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.U8;
 
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
+import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
@@ -44,8 +45,7 @@ final class IntegerArithmetic {
   }
 
   private static void withCarry(Table t, String names, int arity, Int3 function) {
-    Int3 carry = (a, b, c) -> function.apply(a, b, c) >>> 32 == 0 ? 0 : 1;
-    t.typed(names, arity, type -> function).source(2, MASK).flags(type -> carry);
+    t.typed(names, arity, type -> function).source(2, MASK).flags(type -> LaneMeaning.CARRY);
   }
 
   private static void products(Table t) {
@@ -54,12 +54,9 @@ final class IntegerArithmetic {
     Int3 multiplyAdd = (a, b, c) -> a * b + c;
     t.integer("v_mad{,_legacy}_{u16,i16} v_mad_{u32_u24,i32_i24,u32_u16,i32_i16}", multiplyAdd)
         .widens();
-    // The flag is bit 64 of the exact result.
-    Int3 carry = (a, b, c) -> Long.compareUnsigned(a * b + c, c) < 0 ? 1 : 0;
-    Int3 sign = (a, b, c) -> ((a * b & c) | ((a * b | c) & ~(a * b + c))) >>> 63;
-    t.integer("v_mad{,_co}_{u64_u32,i64_i32}", multiplyAdd)
-        .widens()
-        .flags(type -> type.signed ? sign : carry);
+    // The flag is bit 64 of the exact result, whether or not that has a sign.
+    Int3 top = (a, b, c) -> ((a * b & c) | ((a * b | c) & ~(a * b + c))) >>> 63;
+    t.integer("v_mad{,_co}_{u64_u32,i64_i32}", multiplyAdd).widens().flags(type -> top);
   }
 
   private static void orders(Table t) {

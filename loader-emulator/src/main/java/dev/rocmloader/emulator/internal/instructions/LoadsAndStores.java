@@ -128,15 +128,28 @@ final class LoadsAndStores {
         wave -> {
           long exec = wave.exec();
           from.space(wave).load(from.compute(wave), exec, type.bits / 8, wave.temporaries.part);
-          int[] loaded = wave.temporaries.part[0];
-          int[] lanes = wave.vector(register);
-          for (int lane = 0, count = Wave.span(exec); lane < count; lane++) {
-            if (Wave.has(exec, lane)) {
-              int value = loaded[lane] << extension >> extension;
-              lanes[lane] = (lanes[lane] & kept) | (value << shift & mask);
-            }
-          }
+          insert(
+              wave.temporaries.part[0], extension, shift, mask, kept, wave.vector(register), exec);
         });
+  }
+
+  // These loops stand apart. In their callers, they would have the JIT compile all of an access at
+  // once, which takes it seconds.
+
+  private static void insert(
+      int[] loaded, int extension, int shift, int mask, int kept, int[] lanes, long exec) {
+    for (int lane = 0, count = Wave.span(exec); lane < count; lane++) {
+      if (Wave.has(exec, lane)) {
+        int value = loaded[lane] << extension >> extension;
+        lanes[lane] = (lanes[lane] & kept) | (value << shift & mask);
+      }
+    }
+  }
+
+  private static void extract(int[] lanes, int shift, int[] part) {
+    for (int i = 0; i < lanes.length; i++) {
+      part[i] = lanes[i] >> shift;
+    }
   }
 
   /** How many bits copy the sign of a loaded value. */
@@ -166,11 +179,7 @@ final class LoadsAndStores {
     int register = syntax.vector(dataOf(syntax));
     Addressing to = destination(syntax);
     return wave -> {
-      int[] lanes = wave.vector(register);
-      int[] part = wave.temporaries.part[0];
-      for (int i = 0; i < lanes.length; i++) {
-        part[i] = lanes[i] >> shift;
-      }
+      extract(wave.vector(register), shift, wave.temporaries.part[0]);
       to.space(wave).store(to.compute(wave), wave.exec(), type.bits / 8, wave.temporaries.part);
     };
   }

@@ -39,14 +39,35 @@ record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator l
     for (int item = 0; item < items; item++) {
       for (int group = 0; group < groups; group++) {
         int place = order.place(group, item, items, depth);
-        for (int line = 0; line < lines; line++) {
-          double value = item(wave, lanes.applyAsInt(group * lines + line), item);
-          values[line * depth + place] = value;
-          units[line * depth + place] = coding.unit(value);
-        }
+        read(wave, item, group * lines, lines, place, depth, values, units);
       }
     }
     return new Summation.Line(values, units);
+  }
+
+  /** One item of some lanes, each of which has another line. */
+  private void read(
+      Wave wave,
+      int item,
+      int first,
+      int lines,
+      int place,
+      int depth,
+      double[] values,
+      double[] units) {
+    int bits = coding.bits();
+    int shift = item * bits % Integer.SIZE;
+    int[] low = wave.vector(register + item * bits / Integer.SIZE);
+    int[] high =
+        shift + bits > Integer.SIZE ? wave.vector(register + item * bits / Integer.SIZE + 1) : low;
+    double sign = Wave.has(negated, item % 2) ? -1 : 1;
+    for (int line = 0; line < lines; line++) {
+      int lane = lanes.applyAsInt(first + line);
+      long pair = (long) high[lane] << 32 | Integer.toUnsignedLong(low[lane]);
+      double value = sign * coding.value(pair >>> shift & -1L >>> -bits);
+      values[line * depth + place] = value;
+      units[line * depth + place] = coding.unit(value);
+    }
   }
 
   /**

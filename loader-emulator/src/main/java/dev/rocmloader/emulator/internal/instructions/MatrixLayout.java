@@ -12,10 +12,12 @@ import dev.rocmloader.emulator.internal.chips.Generation;
  *
  * @param depth the columns of A, and the rows of B
  * @param inputs a lane's items of each factor
- * @param rows for each item of the result and each lane, its row, counted through all blocks
+ * @param rows for each item of the result and each lane, where its row starts among all of A's
+ *     elements
+ * @param columns the same for its column of B
  */
 @SuppressWarnings("ArrayRecordComponent") // Layouts are never compared.
-record MatrixLayout(int side, int depth, int blocks, int inputs, int[][] rows) {
+record MatrixLayout(int side, int depth, int blocks, int inputs, int[] rows, int[] columns) {
   private interface Row {
     int of(int item, int lane);
   }
@@ -30,8 +32,7 @@ record MatrixLayout(int side, int depth, int blocks, int inputs, int[][] rows) {
         doubles && blocks > 1
             ? (item, lane) -> lane / side % blocks * side + lane / (side * blocks)
             : (item, lane) -> (item / run * groups + lane / side) * run + item % run;
-    return new MatrixLayout(
-        side, depth, blocks, side * depth * blocks / 64, rows(side * side * blocks / 64, 64, row));
+    return of(side, depth, blocks, side * depth * blocks / 64, side * side * blocks / 64, 64, row);
   }
 
   /** RDNA's, for factors of so many bits. */
@@ -41,21 +42,23 @@ record MatrixLayout(int side, int depth, int blocks, int inputs, int[][] rows) {
     if (generation == Generation.RDNA3) {
       // Each 16 lanes must have a copy of both factors, and compute their rows from that.
       Row row = (item, lane) -> lane / WMMA_SIDE * (WMMA_SIDE + 1) + item * groups;
-      return new MatrixLayout(WMMA_SIDE, depth, groups, depth, rows(items, lanes, row));
+      return of(WMMA_SIDE, depth, groups, depth, items, lanes, row);
     }
     // The upper 32 lanes have what would be the upper half of the lower lanes' items.
     Row row = (item, lane) -> lane / WMMA_SIDE % 2 * 8 + lane / 32 * 4 + item;
     int inputs = Math.max(depth / groups, Integer.SIZE / bits);
-    return new MatrixLayout(WMMA_SIDE, depth, 1, inputs, rows(items, lanes, row));
+    return of(WMMA_SIDE, depth, 1, inputs, items, lanes, row);
   }
 
-  private static int[][] rows(int items, int lanes, Row row) {
-    int[][] rows = new int[items][lanes];
-    for (int item = 0; item < items; item++) {
-      for (int lane = 0; lane < lanes; lane++) {
-        rows[item][lane] = row.of(item, lane);
-      }
+  private static MatrixLayout of(
+      int side, int depth, int blocks, int inputs, int items, int lanes, Row row) {
+    int[] rows = new int[items * lanes];
+    int[] columns = new int[rows.length];
+    for (int at = 0; at < rows.length; at++) {
+      int line = row.of(at / lanes, at % lanes);
+      rows[at] = line * depth;
+      columns[at] = ((line & -side) | (at & (side - 1))) * depth;
     }
-    return rows;
+    return new MatrixLayout(side, depth, blocks, inputs, rows, columns);
   }
 }

@@ -180,7 +180,8 @@ final class MatrixProducts implements Instruction {
 
   private int productsInAStep(Matcher name) {
     return switch (summation) {
-      case EXACT, FUSED -> Integer.MAX_VALUE;
+      case EXACT -> Integer.MAX_VALUE;
+      case FUSED -> 1;
       case CDNA1, CDNA2 -> isOldBfloat(name) ? 2 : 4;
       case CDNA3, CDNA3_TINY -> 128 / left.coding().bits();
       case RDNA3 -> 2;
@@ -244,22 +245,32 @@ final class MatrixProducts implements Instruction {
     for (int i = 0; i < scales.size(); i++) {
       scale(wave, (i == 0 ? a : b).values(), scales.get(i), layout);
     }
-    int[][] rows = layout.rows();
-    int side = layout.side();
-    int depth = layout.depth();
     // The result may overlap the addend. All lanes take part, whichever are active.
-    long[] sums = new long[rows.length * wave.size];
-    for (int item = 0; item < rows.length; item++) {
+    double[] sums = wave.temporaries.sums();
+    int items = layout.rows().length / wave.size;
+    for (int item = 0; item < items; item++) {
       readAddends(wave, item, sums);
-      for (int lane = 0; lane < wave.size; lane++) {
-        int row = rows[item][lane];
-        int column = (row & -side) | (lane & (side - 1));
-        int at = item * wave.size + lane;
-        sums[at] = sum(a, row * depth, b, column * depth, depth, sums[at], wave.mode);
-      }
     }
-    for (int item = 0; item < rows.length; item++) {
+    for (int k = 0; k < layout.depth(); k += productsInAStep) {
+      step(a, b, layout, k, sums, wave.mode);
+    }
+    for (int item = 0; item < items; item++) {
       write(wave, item, sums);
+    }
+  }
+
+  /** One step for all sums, which do not have to wait for each other. */
+  private void step(
+      Summation.Line a, Summation.Line b, MatrixLayout layout, int k, double[] sums, int mode) {
+    int[] rows = layout.rows();
+    int[] columns = layout.columns();
+    for (int at = 0; at < rows.length; at++) {
+      double sum =
+          summation.add(a, rows[at] + k, b, columns[at] + k, productsInAStep, sums[at], type);
+      sums[at] =
+          type == Type.F16 && Math.abs(sum) > 65_504
+              ? SmallFloat.HALF.value(SmallFloat.half(sum, mode & Mode.SATURATES))
+              : sum;
     }
   }
 
@@ -282,43 +293,37 @@ final class MatrixProducts implements Instruction {
     return 16 * (half + item % perRegister);
   }
 
-  private void readAddends(Wave wave, int item, long[] sums) {
+  private void readAddends(Wave wave, int item, double[] sums) {
     int first = item * wave.size;
     if (constant != null) {
-      Arrays.fill(sums, first, first + wave.size, constant.value(wave));
+      Arrays.fill(sums, first, first + wave.size, addendOf(constant.value(wave)));
       return;
     }
     int[] low = wave.vector(addend.register() + registerOf(item));
     int[] high = type == F64 ? wave.vector(addend.register() + registerOf(item) + 1) : low;
+    int shift = shiftOf(item);
     for (int lane = 0; lane < wave.size; lane++) {
       long raw = (long) high[lane] << 32 | Integer.toUnsignedLong(low[lane]);
-      sums[first + lane] = type.decode(raw >>> shiftOf(item));
+      sums[first + lane] = addendOf(type.decode(raw >>> shift));
     }
   }
 
-  /** Takes the addend as a value, and gives the result's bits. */
-  private long sum(
-      Summation.Line a, int row, Summation.Line b, int column, int depth, long start, int mode) {
-    double sum = type == I32 ? (double) start : real(start);
+  private double addendOf(long value) {
+    double sum = type == I32 ? (double) value : real(value);
     sum = absoluteAddend ? Math.abs(sum) : sum;
-    sum = negatesAddend ? -sum : sum;
-    for (int k = 0; k < depth; k += productsInAStep) {
-      sum = summation.add(a, row + k, b, column + k, productsInAStep, sum, type);
-      if (type == Type.F16 && Math.abs(sum) > 65_504) {
-        sum = SmallFloat.HALF.value(SmallFloat.half(sum, mode & Mode.SATURATES));
-      }
-    }
-    return type != I32 ? type.encode(settled(sum)) : saturates ? (int) sum : (long) sum;
+    return negatesAddend ? -sum : sum;
   }
 
-  private void write(Wave wave, int item, long[] sums) {
+  private void write(Wave wave, int item, double[] sums) {
     int first = item * wave.size;
     int shift = shiftOf(item);
     int kept = type.bits == 16 ? ~(0xffff << shift) : 0;
     for (int word = 0; word < (type == F64 ? 2 : 1); word++) {
       int[] lanes = wave.vector(result + registerOf(item) + word);
       for (int lane = 0; lane < wave.size; lane++) {
-        lanes[lane] = (lanes[lane] & kept) | (int) (sums[first + lane] >> (32 * word)) << shift;
+        double sum = sums[first + lane];
+        long bits = type != I32 ? type.encode(settled(sum)) : saturates ? (int) sum : (long) sum;
+        lanes[lane] = (lanes[lane] & kept) | (int) (bits >> (32 * word)) << shift;
       }
     }
   }

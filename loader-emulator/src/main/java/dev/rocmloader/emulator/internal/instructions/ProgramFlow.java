@@ -6,13 +6,14 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.forms.Branch;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import dev.rocmloader.emulator.internal.wave.Wave.State;
 import java.lang.invoke.VarHandle;
-import java.util.function.Predicate;
+import java.util.Locale;
 import java.util.function.ToLongFunction;
 
 /** Branches, calls, barriers, waits and the end. */
@@ -22,14 +23,12 @@ final class ProgramFlow {
   private ProgramFlow() {}
 
   static void define(Table t) {
-    branch(t, "s_branch", wave -> true);
-    branch(t, "s_cbranch_scc0", wave -> !wave.scc);
-    branch(t, "s_cbranch_scc1", wave -> wave.scc);
-    branch(t, "s_cbranch_vccz", wave -> wave.mask(Wave.VCC) == 0);
-    branch(t, "s_cbranch_vccnz", wave -> wave.mask(Wave.VCC) != 0);
-    branch(t, "s_cbranch_execz", wave -> wave.exec() == 0);
-    branch(t, "s_cbranch_execnz", wave -> wave.exec() != 0);
-    branch(t, "s_cbranch_cdbg{sys,user,sys_or_user,sys_and_user}", wave -> false); // No debugger.
+    branch(t, "s_branch", Branch.When.ALWAYS);
+    for (String condition : Table.expand("SCC{0,1} {VCC,EXEC}{Z,NZ}")) {
+      branch(t, "s_cbranch_" + condition.toLowerCase(Locale.ROOT), Branch.When.valueOf(condition));
+    }
+    // There is no debugger.
+    branch(t, "s_cbranch_cdbg{sys,user,sys_or_user,sys_and_user}", Branch.When.NEVER);
     calls(t);
     barriers(t);
     t.action("s_endpgm", wave -> wave.state = State.ENDED);
@@ -55,13 +54,8 @@ final class ProgramFlow {
         wave -> VarHandle.fullFence());
   }
 
-  private static void branch(Table t, String name, Predicate<Wave> taken) {
-    t.define(
-        name,
-        syntax -> {
-          long distance = distance(syntax.operand(0));
-          return wave -> wave.pc += taken.test(wave) ? distance : 0;
-        });
+  private static void branch(Table t, String name, Branch.When when) {
+    t.define(name, syntax -> new Branch(when, distance(syntax.operand(0))));
   }
 
   private static long distance(Operand words) {

@@ -21,16 +21,13 @@ enum Summation {
       return sum;
     }
   },
-  /** Floats and doubles, by fused multiply-adds in order. */
+  /** Floats and doubles, by one fused multiply-add in each step. */
   FUSED {
     @Override
     double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      for (int k = 0; k < count; k++) {
-        double x = a.values[row + k];
-        double y = b.values[column + k];
-        sum = type == Type.F64 ? Math.fma(x, y, sum) : Math.fma((float) x, (float) y, (float) sum);
-      }
-      return sum;
+      double x = a.values[row];
+      double y = b.values[column];
+      return type == Type.F64 ? Math.fma(x, y, sum) : Math.fma((float) x, (float) y, (float) sum);
     }
   },
   CDNA1 {

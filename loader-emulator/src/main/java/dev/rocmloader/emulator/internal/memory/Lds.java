@@ -41,6 +41,15 @@ public final class Lds implements AddressSpace {
     this.original = original;
   }
 
+  /** Makes it that of a new block. */
+  public void reset() {
+    Arrays.fill(data, 0);
+    mostArrivals = 0;
+    if (checks != null) {
+      checks.reset();
+    }
+  }
+
   /** A copy that has other garbage wherever this one has garbage. */
   public Lds twin() {
     int[] other = new int[data.length];

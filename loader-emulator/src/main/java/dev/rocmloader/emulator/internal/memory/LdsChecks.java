@@ -47,9 +47,9 @@ public final class LdsChecks {
     history = new LdsHistory(size, rules);
   }
 
-  /** Takes over the room of one whose block has ended. */
-  public void inherit(LdsChecks ended) {
-    history.inherit(ended.history);
+  void reset() {
+    lastLooks.clear();
+    history.reset();
   }
 
   /** Says which wave runs from now on. */

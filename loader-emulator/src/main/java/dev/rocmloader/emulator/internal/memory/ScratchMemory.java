@@ -36,6 +36,15 @@ public final class ScratchMemory implements AddressSpace {
     this.doubts = doubts;
   }
 
+  /** Forgets all that was written. */
+  public void reset() {
+    if (data.length > 0) {
+      Arrays.fill(data, filler);
+      Arrays.fill(whole, 0);
+      Arrays.fill(parts, (byte) 0);
+    }
+  }
+
   /** A copy that has other garbage, if this one looks for that. */
   public ScratchMemory twin() {
     ScratchMemory twin = new ScratchMemory(width, limit, doubts == null ? filler : 0, null);

@@ -106,9 +106,10 @@ public final class Dpp {
   }
 
   int[] permute(Wave wave, int[] before, int[] after) {
-    long exec = wave.exec();
+    long readable = readsInactive ? -1 : wave.exec();
     for (int lane = 0; lane < wave.size; lane++) {
-      after[lane] = hasSource(lane, exec) ? before[from[lane]] : 0;
+      int source = from[lane];
+      after[lane] = source == NO_LANE ? 0 : before[source] & -((int) (readable >>> source) & 1);
     }
     return after;
   }

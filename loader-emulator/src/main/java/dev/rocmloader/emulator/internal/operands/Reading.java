@@ -8,7 +8,9 @@ import dev.rocmloader.emulator.internal.wave.Wave;
  */
 public interface Reading {
   /** How many vector registers it reads. */
-  int words();
+  default int words() {
+    return 1;
+  }
 
   /**
    * The value of a lane.
@@ -29,7 +31,7 @@ public interface Reading {
     MASK_BIT(0) {
       @Override
       public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return uniform >>> lane & 1;
+        return -(uniform & LANE_BITS[lane]) >>> 63;
       }
     },
     UNSIGNED(1) {
@@ -57,15 +59,60 @@ public interface Reading {
       }
     };
 
+    private static final long[] LANE_BITS = laneBits();
+
     private final int words;
 
     Plain(int words) {
       this.words = words;
     }
 
+    /** The JIT makes vector instructions of a look in this table, but not of a shift by a lane. */
+    public static long[] laneBits() {
+      long[] bits = new long[Long.SIZE];
+      for (int lane = 0; lane < bits.length; lane++) {
+        bits[lane] = 1L << lane;
+      }
+      return bits;
+    }
+
     @Override
     public int words() {
       return words;
+    }
+  }
+
+  // The next three call nothing, so the JIT is sure to inline all of them.
+
+  /** An integer in a part of a register, above which are {@code left} bits. */
+  record Narrow(int left, int bits, boolean signed) implements Reading {
+    @Override
+    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
+      return signed ? low[lane] << left >> -bits : low[lane] << left >>> -bits;
+    }
+  }
+
+  /** A float with modifiers. */
+  record Single(int cleared, int flipped, boolean flushes) implements Reading {
+    @Override
+    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
+      int bits = (low[lane] & ~cleared) ^ flipped;
+      return Type.value(
+          Float.intBitsToFloat(flushes && (bits & 0x7f80_0000) == 0 ? bits & 1 << 31 : bits));
+    }
+  }
+
+  /** A half with modifiers, whose subnormals are kept. */
+  record Half(int shift, int cleared, int flipped) implements Reading {
+    @Override
+    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
+      long bits = (low[lane] >> shift & ~cleared) ^ flipped;
+      long moved = (bits & 0x7fff) << 42;
+      long magnitude =
+          (bits & 0x7c00) == 0x7c00
+              ? moved | 0x7ffL << 52
+              : Type.value(Type.real(moved) * 0x1p1008);
+      return magnitude | (bits & 0x8000) << 48;
     }
   }
 
@@ -116,6 +163,26 @@ public interface Reading {
         case U64, I64, F64 -> Plain.PAIR;
         default -> this;
       };
+    }
+
+    /** As {@link #simplified}, with more kinds, which it has to allocate. */
+    Reading specialized(int mode) {
+      Reading simplest = simplified(mode);
+      int bits = Math.min(type.bits, field.bits());
+      boolean widened = type.bits > field.bits();
+      if (simplest instanceof Plain || type.isWide()) {
+        return simplest;
+      } else if (type == Type.F32 && field.isWhole()) {
+        return new Single((int) cleared, (int) flipped, flushes(mode));
+      } else if (type == Type.F16 && !widened && !flushes(mode)) {
+        return new Half(field.shift(), (int) cleared, (int) flipped);
+      } else if (type.isFloat()
+          || (cleared | flipped) != 0
+          || (widened && signExtended && !type.signed)) {
+        return this;
+      }
+      return new Narrow(
+          Integer.SIZE - field.shift() - bits, bits, widened ? signExtended : type.signed);
     }
 
     private boolean flushes(int mode) {

@@ -86,7 +86,7 @@ public final class Result {
 
   /** How a lane is written while the MODE register is as given. */
   public Writing writing(int mode) {
-    return writing.simplified(mode);
+    return writing.specialized(mode);
   }
 
   /** The lanes to compute: the active ones, or only the first for a scalar result. */

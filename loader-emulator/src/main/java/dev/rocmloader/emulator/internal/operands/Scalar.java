@@ -15,6 +15,9 @@ public final class Scalar {
   private final Type type;
   private final long constant;
 
+  /** It takes two registers in a wave of more lanes than this. */
+  private final int widerThan;
+
   public Scalar(Operand operand, Type type) {
     if (operand.isVector()) {
       throw KernelFault.unknown("a vector register in place of a scalar");
@@ -22,6 +25,7 @@ public final class Scalar {
     this.type = type;
     kind = operand.kind();
     register = operand.register();
+    widerThan = type.bits == Long.SIZE ? 0 : type == Type.MASK ? Integer.SIZE : Wave.MOST_LANES;
     long bits = constant(operand, type);
     constant = type.bits == Long.SIZE || type == Type.MASK ? bits : bits & 0xffff_ffffL;
   }
@@ -43,10 +47,7 @@ public final class Scalar {
     if (kind != Kind.SCALAR) {
       return kind == Kind.SCC && wave.scc ? 1 : constant;
     }
-    if (type == Type.MASK) {
-      return wave.mask(register);
-    }
-    return type.bits == Long.SIZE
+    return wave.size > widerThan
         ? wave.pair(register)
         : Integer.toUnsignedLong(wave.scalars[register]);
   }
@@ -60,9 +61,7 @@ public final class Scalar {
     if (kind != Kind.SCALAR) {
       return;
     }
-    if (type == Type.MASK) {
-      wave.setMask(register, raw);
-    } else if (type.bits == Long.SIZE) {
+    if (wave.size > widerThan) {
       wave.setPair(register, raw);
     } else {
       wave.scalars[register] = (int) raw;

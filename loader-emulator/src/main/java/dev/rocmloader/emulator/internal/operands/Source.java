@@ -58,7 +58,7 @@ public final class Source {
   /** How a lane is read while the MODE register is as given. */
   public Reading reading(int mode) {
     if (scalar == null) {
-      return reading.simplified(mode);
+      return reading.specialized(mode);
     }
     return type == Type.MASK ? Plain.MASK_BIT : Plain.UNIFORM;
   }

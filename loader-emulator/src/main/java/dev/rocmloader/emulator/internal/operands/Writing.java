@@ -28,6 +28,49 @@ public interface Writing {
     }
   }
 
+  // The next four call next to nothing, so the JIT is sure to inline all of them.
+
+  /** An integer that wraps, in the bits of a mask. Those of another mask are kept. */
+  record Wrapped(int shift, int mask, int kept) implements Writing {
+    @Override
+    public long bits(long value, int[] old, int lane, int mode) {
+      return ((int) value << shift & mask) | (old[lane] & kept);
+    }
+  }
+
+  /** An integer of 32 bits that is limited to a range. */
+  record Saturated(long least, long most) implements Writing {
+    @Override
+    public long bits(long value, int[] old, int lane, int mode) {
+      return value < least ? least : value > most ? most : value;
+    }
+  }
+
+  /** A float whose subnormals become zeros. */
+  record Flushed() implements Writing {
+    @Override
+    public long bits(long value, int[] old, int lane, int mode) {
+      int bits = Float.floatToRawIntBits((float) Type.real(value));
+      return (bits & 0x7f80_0000) == 0 ? bits & 1 << 31 : bits;
+    }
+  }
+
+  /** A half that is rounded to nearest, and whose subnormals are kept. */
+  record NearestHalf(int shift, int kept) implements Writing {
+    @Override
+    public long bits(long value, int[] old, int lane, int mode) {
+      double size = Math.abs(Type.real(value));
+      long raw = Type.value(size);
+      int bits = (int) (value >>> 48) & 0x8000;
+      if (size >= 0x1p-14 && size <= 65_504) {
+        bits |= (int) ((raw + (1L << 41) - 1 + (raw >> 42 & 1)) >> 42) - (1008 << 10);
+      } else if (raw != 0) {
+        bits = SmallFloat.half(Type.real(value), mode);
+      }
+      return bits << shift | (old[lane] & kept);
+    }
+  }
+
   /** Any type, with any modifiers. */
   record Modified(
       Type type, Field field, Rest rest, double scale, boolean clamped, Subnormals subnormals)
@@ -76,6 +119,28 @@ public interface Writing {
         case F32 -> Plain.FLOAT;
         default -> this;
       };
+    }
+
+    /** As {@link #simplified}, with more kinds, which it has to allocate. */
+    Writing specialized(int mode) {
+      Writing simplest = simplified(mode);
+      int kept = rest == Rest.KEPT ? ~field.mask() : 0;
+      if (simplest instanceof Plain || type.isWide() || scale != 1 || rest == Rest.SIGN_EXTENDED) {
+        return simplest;
+      } else if (clamped) {
+        return type.isFloat() || type.bits != Integer.SIZE || !field.isWhole()
+            ? this
+            : new Saturated(type.saturate(Long.MIN_VALUE), type.saturate(Long.MAX_VALUE));
+      } else if (!type.isFloat()) {
+        return new Wrapped(
+            field.shift(), (int) type.encode(-1) << field.shift() & field.mask(), kept);
+      } else if (type == Type.F32 && field.isWhole()) {
+        return new Flushed();
+      }
+      boolean nearest = (mode >> Type.F16.modeShift() & 3) == SmallFloat.NEAREST;
+      return type == Type.F16 && field.bits() >= 16 && nearest && !flushes(mode)
+          ? new NearestHalf(field.shift(), kept)
+          : this;
     }
 
     private boolean flushes(int mode) {

@@ -12,5 +12,14 @@ public final class Temporaries {
 
   public final int[][] part = new int[1][Wave.MOST_LANES];
   public final int[][] permuted = new int[2][Wave.MOST_LANES];
-  public final int[][] spare = new int[2][Wave.MOST_LANES];
+
+  private double[] sums = {};
+
+  /** For the largest result of a matrix product, which has 32 elements in each lane. */
+  public double[] sums() {
+    if (sums.length == 0) {
+      sums = new double[32 * Wave.MOST_LANES];
+    }
+    return sums;
+  }
 }

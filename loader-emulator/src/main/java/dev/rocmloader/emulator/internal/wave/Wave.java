@@ -131,13 +131,17 @@ public final class Wave {
     return copy;
   }
 
-  /** Takes over the vector registers of one that has ended, which saves allocating them. */
-  public void inherit(Wave ended) {
-    vectors = ended.vectors;
-  }
-
-  /** Makes the general registers hold garbage, as on a card. */
-  public void spoilRegisters() {
+  /** Makes it a new wave, whose general registers hold garbage, as on a card. */
+  public void reset() {
+    scc = false;
+    state = State.RUNNING;
+    indexedOperands = 0;
+    arrivals = 0;
+    gridRound = 0;
+    lastWords = null;
+    causeOfTrap = null;
+    scratch.reset();
+    Arrays.fill(scalars, FLAT_SCRATCH, scalars.length, 0);
     filler = Doubt.GARBAGE;
     Arrays.fill(scalars, 0, FLAT_SCRATCH, filler);
     for (int[] lanes : vectors) {

@@ -9,6 +9,7 @@ import dev.rocmloader.emulator.internal.memory.Lds;
 import dev.rocmloader.emulator.internal.wave.Temporaries;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,19 @@ class FusedLoopTest {
         "v_cvt_u32_f64_e32 v0, v[0:1]",
         "v_cvt_f16_f32_e32 v0, v1",
         "v_add_u16_e32 v0, v1, v2",
+        "v_cvt_i32_f32_e32 v0, v1",
+        "v_cvt_u32_f32_e32 v0, v1",
+        "v_rcp_f32_e64 v0, -|v1|",
+        "v_mul_i32_i24_e32 v0, v1, v2",
+        "v_mad_i16 v0, v1, v2, v3",
+        "v_add_f16_e64 v0, -v1, |v2|",
+        "v_cvt_f32_f16_e32 v0, v1",
+        "v_add_f16_sdwa v0, v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE"
+            + " src0_sel:WORD_1 src1_sel:DWORD",
+        "v_max_i32_sdwa v0, sext(v1), v2 dst_sel:WORD_0 dst_unused:UNUSED_PAD"
+            + " src0_sel:BYTE_1 src1_sel:WORD_1",
+        "v_max_i16_sdwa v0, sext(v1), v2 dst_sel:DWORD dst_unused:UNUSED_PAD"
+            + " src0_sel:BYTE_3 src1_sel:WORD_1",
         "v_add_u32_sdwa v0, sext(v1), v2 dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE"
             + " src0_sel:BYTE_2 src1_sel:WORD_1",
         "v_add_u32_dpp v0, v0, v1 row_shr:3 row_mask:0xd bank_mask:0xe",
@@ -75,6 +89,23 @@ class FusedLoopTest {
         assertThat(after(hot, wave(seed, exec, mode)))
             .as("lanes %x in mode %x", exec, mode)
             .isDeepEqualTo(after(translate(line), wave(seed, exec, mode)));
+      }
+    }
+  }
+
+  @Test
+  void readsAndRoundsEveryHalfAlike() {
+    for (String line : List.of("v_cvt_f32_f16_e32 v0, v1", "v_mul_f16_e32 v0, 0x3e00, v1")) {
+      LaneOperation hot = translate(line);
+      assertThat(hot.count(KEEPS_SUBNORMALS, false, HotShapes.LANES)).isTrue();
+      Wave wave = wave(1, -1, KEEPS_SUBNORMALS);
+      for (int first = 0; first < 1 << 16; first += wave.size) {
+        int start = first;
+        Arrays.setAll(wave.vector(1), lane -> start + lane);
+        translate(line).execute(wave);
+        int[] expected = wave.vector(0).clone();
+        hot.execute(wave);
+        assertThat(wave.vector(0)).as("%s from %x", line, first).isEqualTo(expected);
       }
     }
   }
