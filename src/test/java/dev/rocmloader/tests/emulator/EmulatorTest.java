@@ -64,6 +64,14 @@ class EmulatorTest {
         .checks(RaceChecks.class, GarbageChecks.class, CountChecks.class);
   }
 
+  /** Short kernels reach the fast paths only if all their code counts as busy. */
+  @TestFactory
+  Stream<DynamicTest> busyCodeGetsTheSameReportsAndCounts() {
+    return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx942,gfx1100")
+        .option("-Ddev.rocmloader.emulator.joinAfter=1", "-Ddev.rocmloader.emulator.fuseAfter=0")
+        .checks(RaceChecks.class, GarbageChecks.class, CountChecks.class);
+  }
+
   @TestFactory
   Stream<DynamicTest> lanesOnEachGeneration() {
     return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx90a,gfx950,gfx1030,gfx1100,gfx1201")

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** How AMD's tests ended, and the list of those that are known not to pass. */
 final class Outcomes {
@@ -29,7 +30,10 @@ final class Outcomes {
   private Outcomes() {}
 
   static Optional<String> cause(String line) {
-    return KNOWN.stream().filter(each -> line.matches(each[0])).map(each -> each[1]).findFirst();
+    return KNOWN.stream()
+        .filter(each -> Pattern.compile(each[0]).matcher(line).find())
+        .map(each -> each[1])
+        .findFirst();
   }
 
   private static List<String[]> read() {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,6 +52,8 @@ record TestProgram(List<String> run, String chip, List<String> words) {
     String suite = "";
     Process process =
         start("on", isGgml() ? List.of("support", "-b", "ROCm0") : List.of("--gtest_list_tests"));
+    CompletableFuture.delayedExecutor(START_SECONDS, SECONDS)
+        .execute(() -> process.descendants().forEach(ProcessHandle::destroyForcibly));
     for (String line : (Iterable<String>) process.inputReader(ISO_8859_1).lines()::iterator) {
       String first = line.strip().split(" ", 2)[0];
       if (isGgml()) {

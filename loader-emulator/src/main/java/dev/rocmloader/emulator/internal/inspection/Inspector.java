@@ -111,8 +111,9 @@ public final class Inspector {
     if (!early.isEmpty()) {
       early.clear();
     }
-    Doubt doubt = pending == null ? null : pending.check(next, early);
-    Doubt unwritten = registers == null ? null : registers.check(next);
+    boolean touches = next.touched.members.length > 0;
+    Doubt doubt = pending == null || !touches ? null : pending.check(next, early);
+    Doubt unwritten = registers == null || !touches ? null : registers.check(next);
     doubt = doubt != null ? doubt : unwritten;
     if (doubt != null) {
       wave.global.raise(doubt);
@@ -142,10 +143,11 @@ public final class Inspector {
     if (pending != null) {
       pending.note(wave, done, site);
     }
-    if (registers != null) {
+    boolean writes = done.writes.members.length > 0 || done.indexed;
+    if (registers != null && writes) {
       registers.note(done, exec == threads);
     }
-    if (origins != null) {
+    if (origins != null && writes) {
       origins.note(done, exec);
       if (done.counter == Effects.Counter.SCALARS && done.writes.members.length > 0) {
         origins.load(

@@ -142,11 +142,11 @@ enum Summation {
     if (!Double.isFinite(first + second + addend) || (top == 0 && addend == 0)) {
       return first + second + addend + 0.0;
     }
-    double largest = Math.max(Math.max(Math.abs(first), Math.abs(second)), Math.abs(addend));
+    double largest = larger(larger(Math.abs(first), Math.abs(second)), Math.abs(addend));
     double step =
-        Math.max(
+        larger(
             top * 0x1p-24,
-            Math.max(leadingBit(largest), type == Type.F16 ? type.leastNormal : 0) * 0x1p-26);
+            larger(leadingBit(largest), type == Type.F16 ? type.leastNormal : 0) * 0x1p-26);
     double scale = reciprocal(step);
     long sign = Double.doubleToRawLongBits(addend);
     long steps =
@@ -176,7 +176,7 @@ enum Summation {
     if (!Double.isFinite(low + high + sum)) {
       return low + high + sum;
     }
-    double step = Math.max(top * 0x1p-24, Math.max(leadingBit(sum), type.leastNormal) * 0x1p-26);
+    double step = larger(top * 0x1p-24, larger(leadingBit(sum), type.leastNormal) * 0x1p-26);
     boolean lost = Math.abs(sum) < step && !(type == Type.F16 && step <= type.leastNormal);
     return rounded(
         (lost ? 0 : floored(sum, step)) + floored(low, step) + floored(high, step), type);
@@ -196,34 +196,44 @@ enum Summation {
         : Float.intBitsToFloat(Float.floatToRawIntBits(single) & ~0xffff);
   }
 
+  /** Takes an even number of products, two at a time, as a short loop costs more than its work. */
   private static double top(Line a, int row, Line b, int column, int count, int stride) {
     long top = 0;
-    for (int k = 0; k < count; k += stride) {
+    for (int k = 0; k < count; k += 2 * stride) {
       // The bits of these have the same order, and integers are compared faster.
-      top =
-          Math.max(
-              top,
-              Double.doubleToRawLongBits(a.units[row + k] * b.units[column + k]) & Long.MAX_VALUE);
+      long first = Type.value(a.units[row + k] * b.units[column + k]);
+      long second = Type.value(a.units[row + k + stride] * b.units[column + k + stride]);
+      top = Math.max(top, Math.max(first & Long.MAX_VALUE, second & Long.MAX_VALUE));
     }
-    return Double.longBitsToDouble(top);
+    return Type.real(top);
   }
 
   private static double truncated(
       Line a, int row, Line b, int column, int count, int stride, double top) {
+    if (top == 0) {
+      return 0;
+    }
     double scale = 0x1p24 * reciprocal(top);
     long steps = 0;
-    for (int k = 0; top != 0 && k < count; k += stride) {
-      steps += (long) (a.values[row + k] * b.values[column + k] * scale);
+    for (int k = 0; k < count; k += 2 * stride) {
+      steps +=
+          (long) (a.values[row + k] * b.values[column + k] * scale)
+              + (long) (a.values[row + k + stride] * b.values[column + k + stride] * scale);
     }
     return (double) steps * top * 0x1p-24;
   }
 
   private static double accumulate(double dot, double top, double sum) {
-    double unit = Math.max(top, Math.max(leadingBit(sum), Float.MIN_NORMAL));
+    double unit = larger(top, larger(leadingBit(sum), Float.MIN_NORMAL));
     double total = floored(dot, unit * 0x1p-32) + floored(sum, unit * 0x1p-24);
     return total == 0
         ? 0
-        : (float) floored(total, Math.max(leadingBit(total), Float.MIN_NORMAL) * 0x1p-31);
+        : (float) floored(total, larger(leadingBit(total), Float.MIN_NORMAL) * 0x1p-31);
+  }
+
+  /** Of two numbers without a sign. Math.max takes several times as long. */
+  private static double larger(double a, double b) {
+    return Type.real(Math.max(Type.value(a), Type.value(b)));
   }
 
   private static double floored(double value, double step) {

@@ -224,7 +224,12 @@ public final class GlobalMemory implements AddressSpace {
     if (trace != null) {
       if (trace.replaying) {
         trace.store(
-            addresses, lanes, size, words, address -> windows.find(address, 1).spoil(address));
+            addresses,
+            lanes,
+            size,
+            words,
+            checks.coherent,
+            address -> windows.find(address, 1).spoil(address));
         return;
       }
       trace.add(addresses, lanes, Words.copy(words, size));
@@ -300,9 +305,12 @@ public final class GlobalMemory implements AddressSpace {
                 return olds[lane] != change.apply(lane, olds[lane]);
               });
     }
+    Window window = windows.last;
     for (; rest != 0; rest &= rest - 1) {
       int lane = Long.numberOfTrailingZeros(rest);
-      olds[lane] = update(lane, addresses[lane], size, change);
+      long address = addresses[lane];
+      olds[lane] =
+          plain ? window.update(address, lane, size, change) : update(lane, address, size, change);
     }
     if (trace != null && garbage != null) {
       trace.addUpdate(addresses, lanes, change, olds, garbage);

@@ -111,9 +111,11 @@ public final class Trace {
   /**
    * Compares a store.
    *
+   * @param atomic whether it is meant for other blocks, which are reported if they use garbage
    * @param spoils makes a byte count as unwritten, unless its buffer keeps no record of that
    */
-  void store(long[] addresses, long lanes, int size, int[][] words, LongPredicate spoils) {
+  void store(
+      long[] addresses, long lanes, int size, int[][] words, boolean atomic, LongPredicate spoils) {
     int[][] stored = next(addresses, lanes).words;
     int mask = Words.maskOf(size);
     for (long left = lanes; left != 0; left &= left - 1) {
@@ -127,7 +129,7 @@ public final class Trace {
           i++) {
         // A scan's last block computes with the items that it lacks, and publishes that to nobody.
         if (Words.byteOf(stored[i >> 2][lane] ^ words[i >> 2][lane], i) != 0
-            && !(onlyOfRegisters && spoils.test(addresses[lane] + i))) {
+            && !((onlyOfRegisters || atomic) && spoils.test(addresses[lane] + i))) {
           throw differs("reached global memory", left);
         }
       }

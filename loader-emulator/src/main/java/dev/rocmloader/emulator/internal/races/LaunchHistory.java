@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.races;
 
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -28,7 +29,14 @@ public final class LaunchHistory {
   final Set<Long> flagLoads = new CopyOnWriteArraySet<>();
 
   AtomicReferenceArray<@Nullable LineHistory> region(long number) {
-    return regions.computeIfAbsent(number, unused -> new AtomicReferenceArray<>(LINES_OF_A_REGION));
+    // Threads reach a region at about the same time, and computeIfAbsent would make one wait.
+    AtomicReferenceArray<@Nullable LineHistory> known = regions.get(number);
+    if (known != null) {
+      return known;
+    }
+    AtomicReferenceArray<@Nullable LineHistory> made =
+        new AtomicReferenceArray<>(LINES_OF_A_REGION);
+    return Objects.requireNonNullElse(regions.putIfAbsent(number, made), made);
   }
 
   void suspect(Moment reader, long line, Race race) {

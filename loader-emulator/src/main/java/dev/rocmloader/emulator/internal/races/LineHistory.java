@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.races;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,14 @@ final class LineHistory {
     this.most = most;
   }
 
+  /** Comes before memory changes, so that a reader who sees the new flag is sure to be judged. */
+  void willChange(long units) {
+    readByMany &= ~units;
+    VarHandle.storeStoreFence();
+  }
+
   boolean isReadByMany(long units) {
+    VarHandle.loadLoadFence();
     return (units & ~(readByMany & ~changed)) == 0;
   }
 

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class RaceFinder implements LineHistory.Judge {
   private static final int KEPT_REGIONS = 64;
 
+  /** Atomics within so many lines are looked at by their range first. */
+  private static final int NEARBY = 4;
+
   /** How many writes a thread's waves may learn of, which bounds the memory for that. */
   private static final int MOST_LEARNT = 1 << 18;
 
@@ -121,7 +124,9 @@ public final class RaceFinder implements LineHistory.Judge {
       left &= ~group;
       long line = groupLine;
       // Whether a write is equal to another is known only if none comes in between.
-      synchronized (historyOf(line)) {
+      LineHistory first = historyOf(line);
+      synchronized (first) {
+        first.willChange(groupWords);
         long changing = store.applyAsLong(group);
         for (; line < groupEnd; line += LineHistory.BYTES) {
           LineHistory history = historyOf(line);
@@ -146,12 +151,13 @@ public final class RaceFinder implements LineHistory.Judge {
    */
   public long update(long instruction, Reach reach, boolean swaps, boolean returns, Update update) {
     begin(instruction, reach);
-    long unnoted = !returns && !order.hasNews() ? updatedByMany() : 0;
+    long unnoted = !returns && !order.hasNews() ? updatedByMany(reach) : 0;
     for (long left = lanes & ~unnoted; left != 0; left &= left - 1) {
       long lane = left & -left;
       long line = addresses[Long.numberOfTrailingZeros(lane)] & -LineHistory.BYTES;
       LineHistory history = historyOf(line);
       synchronized (history) {
+        history.willChange(unitsOf(lane, line, 2));
         boolean changed = update.apply(Long.numberOfTrailingZeros(lane));
         if (swaps) {
           excuse(history, line, lane);
@@ -175,7 +181,17 @@ public final class RaceFinder implements LineHistory.Judge {
     return unnoted;
   }
 
-  private long updatedByMany() {
+  private long updatedByMany(Reach reach) {
+    long end = reach.highest + size;
+    boolean all = end - reach.lowest <= (long) NEARBY * LineHistory.BYTES;
+    for (long line = reach.lowest & -LineHistory.BYTES;
+        all && line < end;
+        line += LineHistory.BYTES) {
+      all = historyOf(line).isUpdatedByMany(between(reach.lowest, end, line, 2));
+    }
+    if (all) {
+      return lanes;
+    }
     long found = 0;
     long one = (1L << (size >> 2)) - 1;
     for (long left = lanes; left != 0; left &= left - 1) {
