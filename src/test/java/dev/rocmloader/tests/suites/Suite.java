@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 enum Suite {
   ROCPRIM("librocprim-tests", 6, 3, ".*", Integer.MAX_VALUE),
   HIPCUB("libhipcub-tests", 4, 3, ".*", Integer.MAX_VALUE),
-  ROCTHRUST("librocthrust-tests", 4, 3, ".*", Integer.MAX_VALUE),
+  ROCTHRUST("librocthrust-tests", 4, 3, "Test(?!.*(Host|Dispatch|Big)).*", Integer.MAX_VALUE),
   ROCRAND("librocrand1-tests", 4, 3, ".*", Integer.MAX_VALUE),
   ROCWMMA("librocwmma-tests", 2, 6, ".*", Integer.MAX_VALUE),
   ROCFFT("librocfft0-tests", 1, 8, "(small|pow.|mix|prime)_[12]D/accuracy_test.*", 4096),

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One of AMD's GoogleTest programs, or ggml's, run through {@code rocm-loader run}.
+ * One of AMD's test programs, or ggml's, run through {@code rocm-loader run}.
  *
  * @param run the command up to its settings
  */
@@ -25,9 +25,7 @@ record TestProgram(List<String> run, String chip, List<String> words) {
   private static final int LIMIT_SECONDS = Integer.getInteger("suites.limit", 10);
   private static final int START_SECONDS = 120;
   private static final String END = "\0";
-  private static final Pattern GTEST = Pattern.compile("\\[ +(OK|FAILED|SKIPPED) +] ([^ ,]+)");
-  private static final Pattern GGML =
-      Pattern.compile("  (\\w+\\(.*\\)): .*(OK|FAIL|not supported)");
+  private static final Pattern START = Pattern.compile("\\[ RUN +]|Device memory:|unit tests");
 
   /** Debian's alternatives would have chosen a BLAS. */
   private static final Map<String, String> VARIABLES =
@@ -42,21 +40,22 @@ record TestProgram(List<String> run, String chip, List<String> words) {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  private boolean isGgml() {
-    return name().equals("test-backend-ops");
+  private Framework framework() {
+    return Framework.of(name());
   }
 
   /** The tests, in the order in which they run. */
   List<String> list() throws IOException {
     List<String> tests = new ArrayList<>();
     String suite = "";
-    Process process =
-        start("on", isGgml() ? List.of("support", "-b", "ROCm0") : List.of("--gtest_list_tests"));
+    Process process = start("on", framework().listing);
     CompletableFuture.delayedExecutor(START_SECONDS, SECONDS)
         .execute(() -> process.descendants().forEach(ProcessHandle::destroyForcibly));
     for (String line : (Iterable<String>) process.inputReader(ISO_8859_1).lines()::iterator) {
       String first = line.strip().split(" ", 2)[0];
-      if (isGgml()) {
+      if (framework() == Framework.THRUST) {
+        tests.add(first);
+      } else if (framework() == Framework.GGML) {
         if (line.contains("SUPPORTED") && !line.contains("NOT SUPPORTED")) {
           tests.add(line.substring(0, line.lastIndexOf("):") + 1).strip());
         }
@@ -94,12 +93,7 @@ record TestProgram(List<String> run, String chip, List<String> words) {
     List<String> left = new ArrayList<>(tests);
     List<Result> results = new ArrayList<>();
     while (!left.isEmpty()) {
-      Process process =
-          start(
-              checks,
-              isGgml()
-                  ? List.of("test", "-b", "ROCm0", "-o", String.join(",", left))
-                  : List.of("--gtest_filter=" + String.join(":", left)));
+      Process process = start(checks, framework().running(left));
       try {
         follow(linesOf(process), left, results);
       } finally {
@@ -128,21 +122,21 @@ record TestProgram(List<String> run, String chip, List<String> words) {
             new Result(left.remove(0), kind, launched, seconds, fault != null ? fault : printed));
         return;
       }
-      Matcher end = (isGgml() ? GGML : GTEST).matcher(line);
+      Matcher end = framework().end.matcher(line);
       if (line.contains("rocm-loader: Running")) {
         launched = true;
       } else if (line.contains("rocm-loader: The kernel")) {
         fault = fault != null ? fault : line.substring(line.indexOf("was ended"));
-      } else if (line.contains("[ RUN      ]") || line.contains("Device memory:")) {
+      } else if (START.matcher(line).find()) {
         began = System.nanoTime();
         limit = LIMIT_SECONDS;
         printed = "";
       } else if (end.find()) {
-        String test = end.group(isGgml() ? 1 : 2);
+        String test = end.group("test");
         Kind kind =
-            switch (end.group(isGgml() ? 2 : 1)) {
-              case "OK" -> Kind.PASSED;
-              case "SKIPPED", "not supported" -> Kind.SKIPPED;
+            switch (end.group("outcome")) {
+              case "OK", "PASS" -> Kind.PASSED;
+              case "SKIPPED", "KNOWN FAILURE", "not supported" -> Kind.SKIPPED;
               default -> Kind.FAILED;
             };
         if (left.remove(test)) {

@@ -2,6 +2,7 @@ package dev.rocmloader.benchmarks.emulator;
 
 import dev.rocmloader.core.CheckStatus;
 import dev.rocmloader.core.Rocm;
+import dev.rocmloader.core.Symbol;
 import dev.rocmloader.examples.stereo.Scene;
 import dev.rocmloader.examples.stereo.StereoMatcher;
 import dev.rocmloader.hip.Device;
@@ -28,9 +29,11 @@ final class Emulated implements Machine {
 
   @CheckStatus
   interface Blas {
-    void rocblas_create_handle(long[] handle);
+    @Symbol("rocblas_create_handle")
+    void create(long[] handle);
 
-    void rocblas_gemm_ex(
+    @Symbol("rocblas_gemm_ex")
+    void gemm(
         long handle,
         int opA,
         int opB,
@@ -120,14 +123,14 @@ final class Emulated implements Machine {
   Job gemm(int n, DeviceBuffer a, DeviceBuffer b, int type) {
     Blas blas = Rocm.runtime().open("rocblas").bind(Blas.class);
     long[] handle = new long[1];
-    blas.rocblas_create_handle(handle);
+    blas.create(handle);
     DeviceBuffer c = gpu.allocate((long) Float.BYTES * n * n);
     float[] one = {1};
     float[] zero = {0};
     return job(
         c,
         () ->
-            blas.rocblas_gemm_ex(
+            blas.gemm(
                 handle[0], AS_IS, AS_IS, n, n, n, one, a, type, n, b, type, n, zero, c, FLOATS, n,
                 c, FLOATS, n, FLOATS, 0, 0, 0));
   }
