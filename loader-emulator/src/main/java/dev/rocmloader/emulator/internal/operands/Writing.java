@@ -34,7 +34,7 @@ public interface Writing {
   record Wrapped(int shift, int mask, int kept) implements Writing {
     @Override
     public long bits(long value, int[] old, int lane, int mode) {
-      return ((int) value << shift & mask) | (old[lane] & kept);
+      return (value << shift & mask) | (old[lane] & kept);
     }
   }
 
@@ -67,7 +67,7 @@ public interface Writing {
       } else if (raw != 0) {
         bits = SmallFloat.half(Type.real(value), mode);
       }
-      return bits << shift | (old[lane] & kept);
+      return (long) bits << shift | (old[lane] & kept);
     }
   }
 
