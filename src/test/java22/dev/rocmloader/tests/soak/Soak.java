@@ -1,10 +1,10 @@
 package dev.rocmloader.tests.soak;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -65,9 +65,14 @@ public final class Soak {
     Path folder = Files.createTempDirectory("soak-");
     new Soak(arguments[0].equals("full") ? Size.FULL : Size.SHORT, folder).run();
     // After a failure the folder stays, with any crash report.
-    try (Stream<Path> files = Files.walk(folder)) {
-      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-    }
+    delete(folder.toFile());
+  }
+
+  /** The compilers of the JVMs that have exited may still be removing their own files. */
+  private static void delete(File file) {
+    File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+    Stream.ofNullable(children).flatMap(Stream::of).forEach(Soak::delete);
+    file.delete();
   }
 
   private void run() throws Exception {
