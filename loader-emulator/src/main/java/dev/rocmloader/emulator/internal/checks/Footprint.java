@@ -1,28 +1,76 @@
 package dev.rocmloader.emulator.internal.checks;
 
+import java.util.Arrays;
+
 /** Where the active lanes of one access to LDS start, so that it can be judged as a whole. */
 public final class Footprint {
+  /** The stride of lanes that are not evenly spaced. */
+  public static final int UNEVEN = Integer.MIN_VALUE;
+
   /** The first {@link #count} hold, in the order of the lanes. */
   public final int[] starts = new int[Long.SIZE];
 
   public int count;
+
+  /** The distance from each start to the next. */
+  public int stride;
+
   int lowest;
   int highest;
+
+  // Where PendingReads has a copy of the starts, and in which of its rounds.
+  int copy;
+  long round;
+
+  private long lanes;
   private int anyBits;
 
+  /** Whether it stands for these already. A kernel uses one register with many offsets. */
+  public boolean isOf(int[] addresses, long active) {
+    return active == lanes
+        && (active & (active + 1)) == 0
+        && Arrays.mismatch(addresses, 0, count, starts, 0, count) < 0;
+  }
+
   /** Takes a mask with at least one lane. */
-  public void set(long[] addresses, long lanes) {
-    count = Long.bitCount(lanes);
-    if ((lanes & (lanes + 1)) == 0) {
-      for (int i = 0; i < count; i++) {
-        starts[i] = (int) addresses[i];
-      }
+  public void set(int[] addresses, long active) {
+    lanes = active;
+    round = 0;
+    count = Long.bitCount(active);
+    if ((active & (active + 1)) == 0) {
+      System.arraycopy(addresses, 0, starts, 0, count);
     } else {
-      for (int lane = 0, i = 0; i < count; lane++) {
-        starts[i] = (int) addresses[lane];
-        i += (int) (lanes >>> lane) & 1;
-      }
+      compact(addresses);
     }
+    int first = starts[0];
+    int last = starts[count - 1];
+    stride = count == 1 ? 0 : starts[1] - first;
+    if (stride >= 0 && (long) last - first == (long) stride * (count - 1) && isEven()) {
+      lowest = first;
+      highest = last;
+      anyBits = first | stride;
+    } else {
+      stride = UNEVEN;
+      measure();
+    }
+  }
+
+  private void compact(int[] addresses) {
+    long left = lanes;
+    for (int i = 0; i < count; i++, left &= left - 1) {
+      starts[i] = addresses[Long.numberOfTrailingZeros(left)];
+    }
+  }
+
+  private boolean isEven() {
+    int differences = 0;
+    for (int i = 1; i < count; i++) {
+      differences |= (starts[i] - starts[i - 1]) ^ stride;
+    }
+    return differences == 0;
+  }
+
+  private void measure() {
     int low = Integer.MAX_VALUE;
     int high = Integer.MIN_VALUE;
     int bits = 0;

@@ -109,7 +109,23 @@ public final class LdsHistory {
       awaited |= regions;
       return true;
     }
-    return note(at.starts, 0, at.count, offset, size, kind);
+    int first = at.lowest + offset;
+    int length = at.highest - at.lowest + size;
+    boolean solid = (at.stride == size || at.stride == 0) && ((first | length) & 3) == 0;
+    return (solid && noteAlike(first >> 2, (first + length) >> 2, kind))
+        || note(at.starts, 0, at.count, offset, size, kind);
+  }
+
+  /** Notes an access to some words, if they all have one state and it is sound. */
+  private boolean noteAlike(int from, int to, int kind) {
+    int state = words[from];
+    int next = state == IN_BYTES ? REFUSED : after(state, kind);
+    if (next == REFUSED || Arrays.mismatch(words, from, to - 1, words, from + 1, to) >= 0) {
+      return false;
+    }
+    incomplete += (to - from) * ((state & WRITTEN) - (next & WRITTEN));
+    Arrays.fill(words, from, to, next);
+    return true;
   }
 
   /** Notes an access to a whole word. If false, nothing is noted, and its bytes must be visited. */
@@ -156,20 +172,37 @@ public final class LdsHistory {
   private boolean note(int[] starts, int from, int to, int offset, int size, int kind) {
     boolean sound = true;
     for (int skipped = offset; skipped < offset + size; skipped += 4) {
-      for (int i = from; i < to; i++) {
+      for (int i = from; i < to; ) {
         int at = starts[i] + skipped;
-        if (!isNoted(words[at >> 2], kind) && (size < 4 || !noteWord(at >> 2, kind))) {
+        int state = words[at >> 2];
+        int next = state == IN_BYTES ? REFUSED : after(state, kind);
+        if (next != REFUSED && (size >= 4 || next == state)) {
+          i = replace(starts, i, to, skipped, state, next);
+        } else {
           sound &= noteBytes(at, Math.min(size, 4), kind);
+          i++;
         }
       }
     }
     return sound;
   }
 
-  /** Whether an access is sound and would leave a state as it is. It knows the usual cases. */
-  private boolean isNoted(int state, int kind) {
-    return (state | (KINDS ^ kind)) == (own | KINDS | WRITTEN)
-        || (kind == READ && state == (epoch | SEVERAL_WAVES | READ | WRITTEN));
+  /** Most lanes find the same state. It gives the first that does not. */
+  private int replace(int[] starts, int from, int to, int offset, int state, int next) {
+    int[] all = words;
+    int changes = 0;
+    int i = from;
+    for (; i < to; i++) {
+      int index = (starts[i] + offset) >> 2;
+      if (all[index] == state) {
+        all[index] = next;
+        changes++;
+      } else if (all[index] != next) {
+        break;
+      }
+    }
+    incomplete += changes * ((state & WRITTEN) - (next & WRITTEN));
+    return i;
   }
 
   private boolean noteWord(int index, int kind) {

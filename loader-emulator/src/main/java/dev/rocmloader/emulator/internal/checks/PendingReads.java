@@ -12,15 +12,17 @@ final class PendingReads {
     void read(int moment, int[] starts, int from, int to, int offset, int size);
   }
 
-  private static final int HEADER = 4;
+  private static final int HEADER = 5;
   private static final int ROOM_FOR_A_WAVE = 4096;
 
   private int[] entries = {};
   private int length;
+  private long round = 1;
 
   /** Keeps a read, unless the waves up to this one have used their room. */
   boolean add(int wave, int moment, Footprint at, int offset, int size) {
-    int end = length + HEADER + at.count;
+    boolean copies = at.round != round;
+    int end = length + HEADER + (copies ? at.count : 0);
     if (end > entries.length) {
       if (end > (wave + 1) * ROOM_FOR_A_WAVE) {
         return false;
@@ -31,7 +33,12 @@ final class PendingReads {
     entries[length + 1] = at.count;
     entries[length + 2] = offset;
     entries[length + 3] = size;
-    System.arraycopy(at.starts, 0, entries, length + HEADER, at.count);
+    if (copies) {
+      at.round = round;
+      at.copy = length + HEADER;
+      System.arraycopy(at.starts, 0, entries, at.copy, at.count);
+    }
+    entries[length + 4] = at.copy;
     length = end;
     return true;
   }
@@ -39,14 +46,16 @@ final class PendingReads {
   /** Hands over each read, and forgets them. */
   void drain(Reader reader) {
     for (int i = 0; i < length; ) {
-      int end = i + HEADER + entries[i + 1];
-      reader.read(entries[i], entries, i + HEADER, end, entries[i + 2], entries[i + 3]);
-      i = end;
+      int from = entries[i + 4];
+      int to = from + entries[i + 1];
+      reader.read(entries[i], entries, from, to, entries[i + 2], entries[i + 3]);
+      i = Math.max(i + HEADER, to);
     }
     clear();
   }
 
   void clear() {
     length = 0;
+    round++;
   }
 }

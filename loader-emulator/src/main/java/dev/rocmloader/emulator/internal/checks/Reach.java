@@ -2,7 +2,10 @@ package dev.rocmloader.emulator.internal.checks;
 
 /** Where the active lanes of one access to global memory lie, so that it is checked as a whole. */
 public final class Reach {
-  public long[] addresses = {};
+  /** They are not set for a run. */
+  private long[] addresses = {};
+
+  private int first;
   public long lanes;
   public int size;
 
@@ -22,20 +25,24 @@ public final class Reach {
     addresses = starts;
     lanes = active;
     size = bytes;
-    int first = Long.numberOfTrailingZeros(active);
+    first = Long.numberOfTrailingZeros(active);
     int last = Long.SIZE - 1 - Long.numberOfLeadingZeros(active);
-    long low = starts[first];
-    long high = starts[last];
     boolean solid = Long.bitCount(active) == last - first + 1;
-    isRun =
-        solid && low <= high && high - low == (long) bytes * (last - first) && isEven(first, last);
-    long bits = low | (isRun && first != last ? bytes : 0);
-    for (int lane = first; !isRun && lane <= last; lane++) {
-      if (solid || (active >>> lane & 1) != 0) {
-        low = Math.min(low, starts[lane]);
-        high = Math.max(high, starts[lane]);
-        bits |= starts[lane];
-      }
+    long low = starts[first];
+    if (solid
+        && low <= starts[last]
+        && starts[last] - low == (long) bytes * (last - first)
+        && isEven(last)) {
+      return setRun(low, active, bytes);
+    }
+    isRun = false;
+    long high = low;
+    long bits = low;
+    for (long left = active; left != 0; left &= left - 1) {
+      long start = starts[Long.numberOfTrailingZeros(left)];
+      low = start < low ? start : low;
+      high = start > high ? start : high;
+      bits |= start;
     }
     lowest = low;
     highest = high;
@@ -43,13 +50,34 @@ public final class Reach {
     return this;
   }
 
-  private boolean isEven(int first, int last) {
+  /** Takes neighbouring lanes, and the address of the first. */
+  public Reach setRun(long start, long active, int bytes) {
+    lanes = active;
+    size = bytes;
+    first = Long.numberOfTrailingZeros(active);
+    isRun = true;
+    lowest = start;
+    highest = start + (long) bytes * (Long.bitCount(active) - 1);
+    anyBits = start | (highest == start ? 0 : bytes);
+    return this;
+  }
+
+  /** Takes some of another's lanes, which are neighbours if that is a run. */
+  public Reach setPart(Reach whole, long some) {
+    return whole.isRun
+        ? setRun(whole.addressOf(Long.numberOfTrailingZeros(some)), some, whole.size)
+        : set(whole.addresses, some, whole.size);
+  }
+
+  public long addressOf(int lane) {
+    return isRun ? lowest + (long) size * (lane - first) : addresses[lane];
+  }
+
+  private boolean isEven(int last) {
     long[] starts = addresses;
-    long expected = starts[first];
     long differences = 0;
     for (int lane = first; lane < last; lane++) {
-      differences |= starts[lane] ^ expected;
-      expected += size;
+      differences |= (starts[lane + 1] - starts[lane]) ^ size;
     }
     return differences == 0;
   }

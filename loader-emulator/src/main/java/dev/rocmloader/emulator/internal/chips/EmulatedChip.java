@@ -1,6 +1,7 @@
 package dev.rocmloader.emulator.internal.chips;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public record EmulatedChip(String name, Generation generation) {
           .flatMap(chips -> chips)
           .toList();
 
+  private static final Set<String> DROPPING =
+      Set.of(
+          "gfx908", "gfx90a", "gfx1010", "gfx1011", "gfx1012", "gfx1030", "gfx1031", "gfx1032",
+          "gfx1034", "gfx1100", "gfx1101", "gfx1102");
+
   private static Stream<EmulatedChip> of(Generation generation, String numbers) {
     return Stream.of(numbers.split(" ", -1))
         .map(each -> new EmulatedChip("gfx" + each, generation));
@@ -29,7 +35,7 @@ public record EmulatedChip(String name, Generation generation) {
 
   /** Whether its float atomics need coarse-grained memory. Those that are part of a CPU may not. */
   public boolean dropsFloatAtomics() {
-    return name.matches("gfx(908|90a|101.|103[0124]|110[012])");
+    return DROPPING.contains(name);
   }
 
   /** How many vector registers one step in a kernel's descriptor stands for. */

@@ -16,6 +16,9 @@ final class CodePage {
   /** How often an instruction runs by itself before a stretch starts there. Tests change this. */
   private static final int VISITS = Integer.getInteger("dev.rocmloader.emulator.joinAfter", 16);
 
+  /** After so many, a stretch probably has an instruction that is never admitted. */
+  private static final int MOST_REFUSALS = 8;
+
   final long start;
 
   /** The page, and what its last instruction may need of the next. */
@@ -24,7 +27,9 @@ final class CodePage {
   /** By their offset in words. */
   final @Nullable Decoded[] instructions;
 
+  /** Two for each slot: one with accesses to memory, and one that ends before them. */
   private final @Nullable Stretch[] stretches;
+
   private final int[] visits;
 
   private CodePage(long start, ByteBuffer code) {
@@ -32,7 +37,7 @@ final class CodePage {
     bytes = new byte[code.capacity()];
     code.get(0, bytes);
     instructions = new Decoded[Math.min(bytes.length, SIZE) / Integer.BYTES];
-    stretches = new Stretch[instructions.length];
+    stretches = new Stretch[2 * instructions.length];
     visits = new int[instructions.length];
   }
 
@@ -54,14 +59,21 @@ final class CodePage {
   }
 
   /** The one that starts at an address, which a wave has reached. */
-  Stretch stretchAt(long address) {
+  Stretch stretchAt(long address, boolean withMemory) {
     int slot = slotOf(address);
-    Stretch known = stretches[slot];
+    Stretch known = stretches[2 * slot + (withMemory ? 0 : 1)];
     if (known == null && ++visits[slot] > VISITS) {
-      known = Stretch.at(this, address);
-      stretches[slot] = known;
+      known = Stretch.at(this, address, withMemory);
+      stretches[2 * slot + (withMemory ? 0 : 1)] = known;
     }
     return known == null ? Stretch.NONE : known;
+  }
+
+  /** Notes that an inspector did not admit the one at an address. */
+  void refuse(Stretch stretch, long address, boolean withMemory) {
+    if (++stretch.refusals > MOST_REFUSALS) {
+      stretches[2 * slotOf(address) + (withMemory ? 0 : 1)] = stretch.firstHalf();
+    }
   }
 
   int slotOf(long address) {

@@ -55,6 +55,11 @@ public final class KernelRun {
 
   private static final int MOST_THREADS_IN_A_BLOCK = 1024;
 
+  /** A thread takes short blocks several at a time, or all threads would share each cache line. */
+  private static final int MOST_TAKEN = 64;
+
+  private static final long SHORT_NANOS = 200_000;
+
   private final Packet packet;
   private final EmulatedChip chip;
   private final Allocations allocations;
@@ -70,6 +75,7 @@ public final class KernelRun {
   /** Null unless it is counted. */
   private @Nullable Map<Long, Tally> bySite;
 
+  private int threads = 1;
   private volatile long entry;
   private volatile int waveSize;
 
@@ -119,7 +125,8 @@ public final class KernelRun {
     if (packet.block().volume() < 1 || packet.block().volume() > MOST_THREADS_IN_A_BLOCK) {
       note(Incident.outsideBlocks(new KernelFault("has blocks of " + packet.block() + " threads")));
     } else {
-      spread(helpers, threads);
+      this.threads = threads;
+      spread(helpers);
     }
     Race suspect = history.unexcused();
     if (suspect != null && incident.get() == null) {
@@ -155,7 +162,7 @@ public final class KernelRun {
                                 program.textAt(site)))));
   }
 
-  private void spread(Executor helpers, int threads) {
+  private void spread(Executor helpers) {
     List<CompletableFuture<?>> others = new ArrayList<>();
     try {
       for (int i = 1; i < Math.min(threads, packet.blocks().volume()); i++) {
@@ -226,13 +233,20 @@ public final class KernelRun {
     private long heldSince = System.nanoTime();
     private long clock = threadTime.getAsLong();
 
+    // The blocks that it has taken and not started, how many it took, and when.
+    private long next;
+    private long end;
+    private long taken = 1;
+    private long takenAt = heldSince - SHORT_NANOS;
+
     BlockRunner(Station station) {
       this.station = station;
     }
 
     void run() {
       for (int turnsLeft = LAST_TURNS; turnsLeft > 0; ) {
-        if (incident.get() != null) {
+        Incident known = incident.get();
+        if (known != null && (next == end || next > known.block() || !resident.isEmpty())) {
           turnsLeft--;
         } else if (wantsAnother()) {
           startAnother();
@@ -260,13 +274,25 @@ public final class KernelRun {
     }
 
     private void startAnother() {
-      long index = nextBlock.getAndIncrement();
-      if (index < blocks) {
-        Workgroup group = Workgroup.of(station, index, spare);
+      if (next == end) {
+        take();
+      }
+      if (next < blocks) {
+        Workgroup group = Workgroup.of(station, next++, spare);
         spare = null;
         group.began = clock;
         resident.add(group);
       }
+    }
+
+    private void take() {
+      long now = System.nanoTime();
+      boolean more = resident.isEmpty() && now - takenAt < SHORT_NANOS;
+      long share = Math.min(MOST_TAKEN, (blocks - end) / (4L * threads));
+      taken = Math.max(1, Math.min(share, more ? 2 * taken : taken / 2));
+      takenAt = now;
+      next = nextBlock.getAndAdd(taken);
+      end = next + taken;
     }
 
     private boolean goesOn(Workgroup group) {

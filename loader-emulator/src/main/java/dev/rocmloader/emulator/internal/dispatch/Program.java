@@ -28,12 +28,17 @@ final class Program {
    */
   void run(Wave wave, @Nullable Inspector inspector, int pace) {
     CodePage page = pageOf(wave);
+    boolean joins = inspector == null || !inspector.isObserved();
     while (true) {
       long address = wave.pc;
-      Stretch stretch = page.stretchAt(address);
-      if (wave.turn > stretch.length && (inspector == null || inspector.admits(stretch.joint))) {
+      Stretch stretch = joins ? page.stretchAt(address, pace == 0) : Stretch.NONE;
+      boolean fits = wave.turn > stretch.length;
+      if (fits && (inspector == null || inspector.admits(stretch.joint))) {
         stretch.run(wave, inspector);
       } else {
+        if (fits) {
+          page.refuse(stretch, address, pace == 0);
+        }
         Decoded next = page.instructions[page.slotOf(address)];
         if (next == null) {
           next = decoder.decode(page, page.slotOf(address));
@@ -42,11 +47,11 @@ final class Program {
           return;
         }
         step(wave, inspector, next);
-        if (wave.state != State.RUNNING || --wave.turn <= 0) {
-          return;
-        }
+        wave.turn--;
       }
-      if (!page.has(wave.pc)) {
+      if (wave.state != State.RUNNING || wave.turn <= 0) {
+        return;
+      } else if (!page.has(wave.pc)) {
         page = pageOf(wave);
       }
     }

@@ -23,6 +23,14 @@ public final class Effects {
     FLAT
   }
 
+  /** How an instruction may be inspected together with its neighbours. */
+  public enum Joining {
+    NEVER,
+    FREELY,
+    /** It may jump, or end the wave's turn. */
+    AS_THE_LAST
+  }
+
   /** Those of an instruction that the emulator does not know. */
   public static final Effects UNKNOWN = new Effects("s_nop 0", Generation.CDNA1);
 
@@ -85,8 +93,10 @@ public final class Effects {
 
   public final boolean comparesPairs;
 
-  /** Whether it is plain arithmetic, a hint or a jump by a fixed distance. */
-  public final boolean onlyComputes;
+  public final Joining joining;
+
+  /** How many can be outstanding on its counter. */
+  public final int mostOutstanding;
 
   public Effects(String text, Generation generation) {
     List<OperandRoles> parts = new ArrayList<>();
@@ -159,15 +169,33 @@ public final class Effects {
         comparesMask
             ? List.of(syntax.operand(roles.results), syntax.operand(roles.results + 1))
             : List.of();
-    onlyComputes =
+    joining = indexed || comparesMask || sleeps ? Joining.NEVER : joiningOf(name);
+    mostOutstanding = mostOutstanding(counter, generation);
+  }
+
+  public static int mostOutstanding(Counter counter, Generation generation) {
+    return counter == Counter.SCALARS
+        ? Waiting.ANY
+        : counter == Counter.LDS && generation.isCdna() ? 15 : 63;
+  }
+
+  /** What polls memory stays alone, and so does what may reach either of two counters. */
+  private Joining joiningOf(String name) {
+    if (name.contains("branch")
+        || name.startsWith("s_barrier")
+        || name.equals("s_endpgm")
+        || name.equals("s_sendmsg")) {
+      return Joining.AS_THE_LAST;
+    }
+    boolean joins =
         switch (kind) {
-          case SCALAR, VECTOR ->
-              counter == Counter.NONE && !indexed && !comparesMask && !name.startsWith("s_get");
-          case BRANCH -> name.contains("branch");
-          case WAIT ->
-              name.equals("s_nop") || name.equals("s_delay_alu") || name.equals("s_clause");
+          case SCALAR, VECTOR -> counter == Counter.NONE && !name.startsWith("s_get");
+          case MEMORY -> counter != Counter.FLAT && !coherent && !name.contains("atomic");
+          case LDS -> !name.contains("_rtn") && !name.contains("gws");
+          case WAIT -> true;
           default -> false;
         };
+    return joins ? Joining.FREELY : Joining.NEVER;
   }
 
   private static boolean isCacheControl(String name) {

@@ -80,7 +80,7 @@ public final class RegisterSet {
     return common != 0;
   }
 
-  void addTo(BitSet set) {
+  public void addTo(BitSet set) {
     for (int register : members) {
       set.set(register);
     }

@@ -3,66 +3,81 @@ package dev.rocmloader.emulator.internal.forms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the lanes that each shape has computed, and gives a busy one a loop of its own. */
-final class HotShapes {
+/**
+ * Counts the lanes that each shape has computed, and gives a busy one a class of its own.
+ *
+ * @param <S> the shape
+ * @param <T> what runs it
+ */
+final class HotShapes<S, T> {
   /**
-   * By then a shape has taken about as long as compiling its loop will. Tests set this to 0, so
-   * that short kernels reach the loops too.
+   * By then a shape has taken about as long as compiling its class will. Tests set this to 0, so
+   * that short kernels reach the classes too.
    */
   static final int LANES = Integer.getInteger("dev.rocmloader.emulator.fuseAfter", 500_000);
 
   private static final int MOST_KEPT = 10_000;
-  private static final Map<FormShape, Tally> TALLIES = new ConcurrentHashMap<>();
+
+  private final Map<S, Tally<T>> tallies = new ConcurrentHashMap<>();
+  private final Class<T> kind;
 
   /** Null under a class loader that keeps no class files, where kernels are only slower. */
-  private static final byte @Nullable [] PATTERN = pattern();
+  private final byte @Nullable [] pattern;
 
-  private static final class Tally {
+  private static final class Tally<T> {
     long lanes;
-    @Nullable LaneLoop loop;
+    @Nullable T fused;
   }
 
-  private HotShapes() {}
-
-  /** Adds to a shape's count, and gives its loop once it is hot. */
-  static @Nullable LaneLoop count(FormShape shape, int lanes) {
-    if (TALLIES.size() > MOST_KEPT) {
-      TALLIES.clear();
+  HotShapes(Class<? extends T> pattern, Class<T> kind) {
+    this.kind = kind;
+    try (InputStream in = pattern.getResourceAsStream(pattern.getSimpleName() + ".class")) {
+      this.pattern = in == null ? null : in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    Tally tally = TALLIES.computeIfAbsent(shape, unused -> new Tally());
+  }
+
+  /** For a copy of a pattern, which passes its own lookup. */
+  static <S> S shapeOf(MethodHandles.Lookup copy, Class<S> type) {
+    try {
+      return MethodHandles.classData(copy, ConstantDescs.DEFAULT_NAME, type);
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Adds to a shape's count, and gives what runs it from now on. */
+  T count(S shape, int lanes, T cold) {
+    if (tallies.size() > MOST_KEPT) {
+      tallies.clear();
+    }
+    Tally<T> tally = tallies.computeIfAbsent(shape, unused -> new Tally<>());
     synchronized (tally) {
       tally.lanes += lanes;
-      if (tally.loop == null && tally.lanes >= LANES && PATTERN != null) {
-        tally.loop = load(PATTERN, shape);
+      if (tally.fused == null && tally.lanes >= LANES && pattern != null) {
+        tally.fused = load(pattern, shape);
       }
-      return tally.loop;
+      return tally.fused == null ? cold : tally.fused;
     }
   }
 
-  private static LaneLoop load(byte[] pattern, FormShape shape) {
+  private T load(byte[] bytes, S shape) {
     try {
       return MethodHandles.lookup()
-          .defineHiddenClassWithClassData(pattern, shape, true)
+          .defineHiddenClassWithClassData(bytes, shape, true)
           .lookupClass()
-          .asSubclass(LaneLoop.class)
+          .asSubclass(kind)
           .getDeclaredConstructor()
           .newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot load a copy of FusedLoop", e);
-    }
-  }
-
-  private static byte @Nullable [] pattern() {
-    try (InputStream in =
-        FusedLoop.class.getResourceAsStream(FusedLoop.class.getSimpleName() + ".class")) {
-      return in == null ? null : in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new LinkageError("Cannot load a class for " + shape, e);
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.rocmloader.emulator.internal.forms;
 
-import dev.rocmloader.emulator.internal.operands.Result;
-import dev.rocmloader.emulator.internal.operands.Source;
 import dev.rocmloader.emulator.internal.wave.Wave;
 
 /** Runs any operation of one {@link FormShape}. It is a class since those are called faster. */
@@ -13,6 +11,6 @@ abstract class LaneLoop {
     this.mode = mode;
   }
 
-  /** Takes the mask for the shape's flag as {@code flags}, and ignores that if there is none. */
-  abstract void run(Wave wave, Source[] sources, Result target, Result flags, long lanes);
+  /** Takes a wave that indexes no registers. */
+  abstract void run(Wave wave, LaneOperation operation, long lanes);
 }

@@ -29,6 +29,9 @@ public final class LaneMeaning implements Meaning {
   /** The one flag whose first argument is the result, before that is cut to size. */
   public static final LaneFunction.Int3 CARRY = (result, b, c) -> result >>> 32 & 1;
 
+  /** A move, for which a whole wave needs no loop. */
+  public static final LaneFunction.Int1 COPY = a -> a;
+
   private static final int RESULT = 3;
 
   private final int arity;
@@ -50,9 +53,9 @@ public final class LaneMeaning implements Meaning {
     this.function = remembering(function);
   }
 
-  /** Operations have the same {@link FormShape} only if their functions are the same object. */
-  private static Function<Type, LaneFunction> remembering(Function<Type, LaneFunction> function) {
-    Map<Type, LaneFunction> known = new ConcurrentHashMap<>();
+  /** Operations have the same shape only if their functions are the same object. */
+  public static <T> Function<Type, T> remembering(Function<Type, T> function) {
+    Map<Type, T> known = new ConcurrentHashMap<>();
     return type -> known.computeIfAbsent(type, function);
   }
 

@@ -23,12 +23,31 @@ public final class LaneOperation implements Instruction {
   /** The lanes that it computes between two looks at its shape. */
   private static final int COUNTED_AT_ONCE = Math.min(2048, HotShapes.LANES);
 
+  private static final HotShapes<FormShape, LaneLoop> LOOPS =
+      new HotShapes<>(FusedLoop.class, LaneLoop.class);
+
+  /** As one of many loops, it is not inlined in its callers, which would take the JIT seconds. */
+  private static final LaneLoop IN_PASSES =
+      new LaneLoop(-1) {
+        @Override
+        void run(Wave wave, LaneOperation operation, long lanes) {
+          operation.runInPasses(wave, operation.lanes(wave));
+        }
+      };
+
   private final LaneFunction function;
-  private final Source[] sources;
-  private final Result target;
+  final Source[] sources;
+  final Result target;
+
+  // The registers of the sources and the result, which a fused loop needs in every call.
+  final int aRegister;
+  final int bRegister;
+  final int cRegister;
+  final int targetRegister;
+
   private @Nullable Dpp dpp;
   private @Nullable LaneFunction flag;
-  private Result flagTarget;
+  Result flagTarget;
 
   /** The bits of the MODE register that say how its result is rounded. */
   private int rounding;
@@ -38,14 +57,18 @@ public final class LaneOperation implements Instruction {
 
   // Threads may race to set these, which changes only when the operation becomes fast.
   private int uncounted;
-  private @Nullable LaneLoop fused;
-  private @Nullable LaneLoop fusedWithGaps;
+  private LaneLoop fused = IN_PASSES;
+  private LaneLoop fusedWithGaps = IN_PASSES;
 
   public LaneOperation(LaneFunction function, Result target, Source... sources) {
     this.function = function;
     this.target = target;
     this.sources = sources;
     flagTarget = target;
+    aRegister = sources[0].register;
+    bRegister = sources[Math.min(1, sources.length - 1)].register;
+    cRegister = sources[sources.length - 1].register;
+    targetRegister = target.register;
   }
 
   /** Two operations, both of which read before either writes. */
@@ -90,7 +113,7 @@ public final class LaneOperation implements Instruction {
 
   /** Adds a second result, of one bit a lane. */
   void alsoWrite(LaneFunction bit, Result mask) {
-    flag = bit;
+    flag = mask.isDropped() ? null : bit;
     flagTarget = mask;
   }
 
@@ -103,13 +126,10 @@ public final class LaneOperation implements Instruction {
 
   @Override
   public void execute(Wave wave) {
-    long lanes = lanes(wave);
+    long lanes = dpp == null ? wave.exec() : lanes(wave);
     LaneLoop loop = Wave.hasNoGaps(lanes) ? fused : fusedWithGaps;
-    if (loop != null && loop.mode == wave.mode) {
-      loop.run(wave, sources, target, flagTarget, lanes);
-    } else {
-      runInPasses(wave, lanes);
-    }
+    (((loop.mode ^ wave.mode) | wave.indexedOperands) == 0 ? loop : IN_PASSES)
+        .run(wave, this, lanes);
   }
 
   private long lanes(Wave wave) {
@@ -144,14 +164,21 @@ public final class LaneOperation implements Instruction {
     }
     FormShape shape =
         new FormShape(
-            pure, (Int3) flag, readings, target.writing(mode), target.place(), mode, gaps);
-    LaneLoop loop = HotShapes.count(shape, lanes);
+            pure,
+            (Int3) flag,
+            readings,
+            dpp != null,
+            target.writing(mode),
+            target.place(),
+            mode,
+            gaps);
+    LaneLoop loop = LOOPS.count(shape, lanes, IN_PASSES);
     if (gaps) {
       fusedWithGaps = loop;
     } else {
       fused = loop;
     }
-    return loop != null;
+    return !loop.equals(IN_PASSES);
   }
 
   /** Computes inactive lanes too, which keeps the loops free of branches and does no harm. */

@@ -26,7 +26,7 @@ public final class ScalarMeaning implements Meaning {
   /** Takes the function for the last type in the mnemonic. See {@link ScalarOperation}. */
   public ScalarMeaning(int arity, Function<Type, ? extends LaneFunction.Pure> function) {
     this.arity = arity;
-    this.function = function;
+    this.function = LaneMeaning.remembering(function);
   }
 
   public ScalarMeaning result(Type type) {

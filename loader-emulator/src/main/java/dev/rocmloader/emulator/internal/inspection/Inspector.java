@@ -80,28 +80,58 @@ public final class Inspector {
     }
   }
 
-  /** Whether it would find nothing in some instructions, and need not see each of them. */
+  /** Whether it has to see each instruction by itself. */
+  public boolean isObserved() {
+    return observed;
+  }
+
+  /** Whether it would find nothing in some instructions, and needs only their stops. */
   public boolean admits(JointEffects next) {
-    return !observed
-        && (pending == null || pending.admits(next))
+    return (pending == null || pending.admits(next))
         && (registers == null || registers.admits(next));
   }
 
-  /** Notes instructions that it admits. True if each must go to {@link #followPointers}. */
-  public boolean pass(JointEffects next) {
-    if (pending != null) {
-      pending.pass(next);
-    }
-    if (registers != null) {
-      registers.pass(next);
-    }
-    return origins != null && !origins.pass(next);
+  /** Whether those stops must follow pointers. */
+  public boolean hasPointersFor(JointEffects next) {
+    return origins != null && origins.flowsThrough(next);
   }
 
-  /** Takes the lanes that are active before the instruction. */
-  public void followPointers(Effects next, long lanes) {
+  public void stopAt(Stop stop, Wave wave) {
     if (origins != null) {
-      origins.note(next, lanes);
+      origins.forget(stop.overwritten());
+    }
+    Stop.Kind kind = stop.kind();
+    if (kind == Stop.Kind.FLOW && origins != null) {
+      origins.note(stop.effects(), wave.exec());
+    } else if (kind == Stop.Kind.ACCESS) {
+      describeAccess(wave, stop.effects(), stop.site());
+    } else if (kind == Stop.Kind.ARGUMENTS) {
+      noteArguments(wave, stop.effects());
+    } else if (kind == Stop.Kind.FENCE) {
+      synchronize(wave, stop.effects());
+    }
+  }
+
+  /** Comes after instructions that it has admitted. */
+  public void pass(JointEffects done) {
+    if (pending != null) {
+      pending.pass(done);
+    }
+    if (registers != null) {
+      registers.pass(done);
+    }
+  }
+
+  /** Stands for {@link #pass} if a later one of them has failed. */
+  public void passOne(Wave wave, Effects done, long site, boolean isAfterLastStop) {
+    if (pending != null) {
+      pending.note(wave, done, site);
+    }
+    if (registers != null) {
+      registers.note(done, false);
+    }
+    if (origins != null && isAfterLastStop) {
+      origins.forget(done.writes);
     }
   }
 
@@ -119,15 +149,7 @@ public final class Inspector {
       wave.global.raise(doubt);
     }
     if (next.kind == InstructionKind.MEMORY) {
-      GlobalChecks checks = wave.global.checks;
-      checks.site = wave.pc;
-      checks.coherent =
-          next.coherent || (checks.races != null && checks.races.isTakenAsAtomic(wave.pc));
-      checks.swaps = next.swaps;
-      checks.scalarAddress = 0;
-      if (origins != null) {
-        origins.describe(next, checks);
-      }
+      describeAccess(wave, next, wave.pc);
     } else if (!next.compared.isEmpty()) {
       MaskComparison comparison = MaskComparison.of(wave, next.compared, next.comparesPairs);
       wave.causeOfTrap = comparison == null ? wave.causeOfTrap : comparison::describe;
@@ -136,6 +158,24 @@ public final class Inspector {
       traffic.clear();
       wave.global.checks.traffic = traffic;
       wave.lds.traffic = traffic;
+    }
+  }
+
+  private void describeAccess(Wave wave, Effects next, long site) {
+    GlobalChecks checks = wave.global.checks;
+    checks.site = site;
+    checks.coherent = next.coherent || (checks.races != null && checks.races.isTakenAsAtomic(site));
+    checks.swaps = next.swaps;
+    checks.scalarAddress = 0;
+    if (origins != null) {
+      origins.describe(next, checks);
+    }
+  }
+
+  private void noteArguments(Wave wave, Effects load) {
+    if (origins != null) {
+      origins.load(
+          wave.global.checks.scalarAddress, load.writes.members[0], load.writes.members.length);
     }
   }
 
@@ -150,8 +190,7 @@ public final class Inspector {
     if (origins != null && writes) {
       origins.note(done, exec);
       if (done.counter == Effects.Counter.SCALARS && done.writes.members.length > 0) {
-        origins.load(
-            wave.global.checks.scalarAddress, done.writes.members[0], done.writes.members.length);
+        noteArguments(wave, done);
       }
     }
     if (done.kind == InstructionKind.WAIT) {

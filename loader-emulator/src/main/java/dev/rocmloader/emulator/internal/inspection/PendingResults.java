@@ -5,6 +5,7 @@ import static dev.rocmloader.emulator.internal.effects.RegisterSet.slot;
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
+import dev.rocmloader.emulator.internal.effects.Counters;
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.Effects.Counter;
 import dev.rocmloader.emulator.internal.effects.JointEffects;
@@ -21,21 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // Indexes arrays that never leave the process.
 final class PendingResults {
-  private static final Counter[] COUNTERS = Counter.values();
-
-  /** A counter saturates, which holds the wave back until the oldest has ended. */
-  private static final int MOST_OUTSTANDING = 63;
-
-  private static final int MOST_OF_CDNAS_LDS = 15;
-
+  private final Generation generation;
   private final boolean cdna;
   private final long[] loading = new long[RegisterSet.WORDS];
   private final long[] computing = new long[RegisterSet.WORDS];
 
-  /** By counter: how many were issued, and how many are known to have ended. */
-  private final int[] issued = new int[COUNTERS.length];
-
-  private final int[] ended = new int[COUNTERS.length];
+  private final Counters counters = new Counters();
 
   /**
    * By register: its number on its counter, or the clock at which its product is ready; then
@@ -45,27 +37,32 @@ final class PendingResults {
 
   private long[] sites = {};
   private int clock;
+  private boolean hasProducts;
 
   PendingResults(Generation generation) {
+    this.generation = generation;
     cdna = generation.isCdna();
   }
 
   void reset() {
     Arrays.fill(loading, 0);
     Arrays.fill(computing, 0);
-    Arrays.fill(issued, 0);
-    Arrays.fill(ended, 0);
+    counters.reset();
     clock = 0;
+    hasProducts = false;
   }
 
   boolean admits(JointEffects next) {
-    boolean loads = next.touched.intersects(loading);
+    boolean loads = counters.hasAny() && next.touched.intersects(loading);
     for (int i = 0; loads && i < next.touched.members.length; i++) {
-      if (isLoading(next.touched.members[i], false)) {
-        return false;
+      if (RegisterSet.has(loading, next.touched.members[i])) {
+        long ticket = tickets[slot(next.touched.members[i])];
+        if (counters.outlasts((int) ticket & 7, (int) (ticket >> 32), next.atFirstTouch[i])) {
+          return false;
+        }
       }
     }
-    boolean products = cdna && next.inputs.intersects(computing);
+    boolean products = hasProducts && cdna && next.inputs.intersects(computing);
     for (int i = 0; products && i < next.inputs.members.length; i++) {
       if (statesLacking(next.inputs.members[i]) > 0) {
         return false;
@@ -76,7 +73,17 @@ final class PendingResults {
 
   void pass(JointEffects next) {
     clock += next.states;
-    next.writes.removeFrom(computing);
+    if (hasProducts) {
+      next.writes.removeFrom(computing);
+    }
+    if (!next.counts) {
+      return;
+    }
+    for (JointEffects.Load load : next.outstanding) {
+      Counter counter = load.effects().counter;
+      markLoad(load.effects(), counter, counters.issued(counter) + load.number(), load.site());
+    }
+    counters.add(next.counters);
   }
 
   /** Gives a doubt if the instruction reads a register too early, and adds those to a list. */
@@ -111,7 +118,7 @@ final class PendingResults {
       return false;
     }
     long ticket = tickets[slot(register)];
-    boolean outstanding = (int) (ticket >> 32) - ended[(int) ticket & 7] > 0;
+    boolean outstanding = counters.isOutstanding((int) ticket & 7, (int) (ticket >> 32));
     RegisterSet.put(loading, register, outstanding);
     return outstanding && (!narrow || (ticket & 8) == 0);
   }
@@ -141,11 +148,9 @@ final class PendingResults {
     if (done.counter != Counter.NONE) {
       issue(wave, done, site);
     } else if (done.waiting != null) {
-      await(Counter.LOADS, done.waiting.loads());
-      await(Counter.LDS, done.waiting.lds());
-      // Scalar loads end in any order.
-      await(Counter.SCALARS, done.waiting.scalars() == 0 ? 0 : Waiting.ANY);
+      counters.await(done.waiting);
     } else if (done.product != null) {
+      hasProducts = true;
       mark(computing, done.writes, (long) (clock + done.product.states()) << 32, site);
     } else {
       done.writes.removeFrom(computing);
@@ -156,25 +161,19 @@ final class PendingResults {
     Counter counter = done.counter;
     if (counter == Counter.FLAT) {
       counter = wave.flat.reachedLds() ? Counter.LDS : Counter.LOADS;
-      issued[(counter == Counter.LDS ? Counter.LOADS : Counter.LDS).ordinal()]++;
-    }
-    int number = ++issued[counter.ordinal()];
-    if (counter != Counter.SCALARS) {
-      await(counter, cdna && counter == Counter.LDS ? MOST_OF_CDNAS_LDS : MOST_OUTSTANDING);
+      counters.issue(counter == Counter.LDS ? Counter.LOADS : Counter.LDS, Waiting.ANY);
     }
     done.writes.removeFrom(computing);
-    mark(
-        loading,
-        done.writes,
-        (long) number << 32 | (done.narrow && !cdna ? 8 : 0) | counter.ordinal(),
-        site);
+    markLoad(
+        done, counter, counters.issue(counter, Effects.mostOutstanding(counter, generation)), site);
   }
 
-  private void await(Counter counter, int outstanding) {
-    int kind = counter.ordinal();
-    if (issued[kind] - ended[kind] > outstanding) {
-      ended[kind] = issued[kind] - outstanding;
-    }
+  private void markLoad(Effects load, Counter counter, int number, long site) {
+    mark(
+        loading,
+        load.writes,
+        (long) number << 32 | (load.narrow && !cdna ? 8 : 0) | counter.ordinal(),
+        site);
   }
 
   private void mark(long[] set, RegisterSet registers, long ticket, long site) {

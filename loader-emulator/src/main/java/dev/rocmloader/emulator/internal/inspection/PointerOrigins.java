@@ -50,13 +50,12 @@ final class PointerOrigins {
     checks.originLanes = origin == null ? 0 : lanes[slot(next.pointer)];
   }
 
-  /** False, with nothing noted, if a pointer flows through them. */
-  boolean pass(JointEffects next) {
-    if (next.carried.intersects(pointers)) {
-      return false;
-    }
-    next.writes.removeFrom(pointers);
-    return true;
+  boolean flowsThrough(JointEffects next) {
+    return next.loadsScalars || next.carried.intersects(pointers);
+  }
+
+  void forget(RegisterSet overwritten) {
+    overwritten.removeFrom(pointers);
   }
 
   void note(Effects done, long exec) {

@@ -45,7 +45,7 @@ public final class UnwrittenRegisters {
   }
 
   boolean admits(JointEffects next) {
-    return !next.inputs.intersects(unwritten) && !next.touched.intersects(unreserved);
+    return !next.needed.intersects(unwritten) && !next.touched.intersects(unreserved);
   }
 
   void pass(JointEffects next) {

@@ -102,6 +102,55 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
     };
   }
 
+  void load(Wave wave, int size, int[][] words) {
+    if (space == Space.LDS) {
+      wave.lds.load(wave.vector(register), (int) offset, wave.exec(), size, words);
+    } else if (!isRun(wave, size) || !wave.global.loadRun(first(wave), wave.exec(), size, words)) {
+      space(wave).load(compute(wave), wave.exec(), size, words);
+    }
+  }
+
+  void store(Wave wave, int size, int[][] words) {
+    if (space == Space.LDS) {
+      wave.lds.store(wave.vector(register), (int) offset, wave.exec(), size, words);
+    } else if (!isRun(wave, size) || !wave.global.storeRun(first(wave), wave.exec(), size, words)) {
+      space(wave).store(compute(wave), wave.exec(), size, words);
+    }
+  }
+
+  /** Whether the first lanes take neighbouring bytes of global memory, as most accesses do. */
+  private boolean isRun(Wave wave, int size) {
+    long exec = wave.exec();
+    if (space != Space.GLOBAL || register < 0 || exec == 0 || !Wave.hasNoGaps(exec)) {
+      return false;
+    }
+    int last = Long.bitCount(exec) - 1;
+    int[] low = wave.vector(register);
+    return Integer.toUnsignedLong(low[last]) - Integer.toUnsignedLong(low[0]) == (long) size * last
+        && isEven(low, last, size)
+        && (!wide || isUniform(wave.vector(register + 1), last));
+  }
+
+  private static boolean isEven(int[] lanes, int last, int step) {
+    int differences = 0;
+    for (int lane = 0; lane < last; lane++) {
+      differences |= (lanes[lane + 1] - lanes[lane]) ^ step;
+    }
+    return differences == 0;
+  }
+
+  private static boolean isUniform(int[] lanes, int last) {
+    return Arrays.mismatch(lanes, 0, last, lanes, 1, last + 1) < 0;
+  }
+
+  private long first(Wave wave) {
+    long high = wide ? (long) wave.vector(register + 1)[0] << 32 : 0;
+    return base.applyAsLong(wave)
+        + offset
+        + high
+        + Integer.toUnsignedLong(wave.vector(register)[0]);
+  }
+
   /** The address of each lane. */
   long[] compute(Wave wave) {
     long[] addresses = wave.temporaries.addresses;

@@ -17,6 +17,7 @@ import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float2;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.Table;
+import dev.rocmloader.emulator.internal.memory.AddressSpace;
 import dev.rocmloader.emulator.internal.memory.AddressSpace.Change;
 import dev.rocmloader.emulator.internal.operands.Result;
 import dev.rocmloader.emulator.internal.operands.Source;
@@ -30,11 +31,13 @@ import java.util.Arrays;
  * Updates of global memory and LDS in one step. Each is a function of the old value and the data.
  */
 final class Atomics {
+  private static final Int3 ADD = (old, a, none) -> old + a;
+
   private Atomics() {}
 
   static void define(Table t) {
     integers(t, "swap", "{swap,wrxchg,storexchg}", false, (old, a, none) -> a);
-    integers(t, "add", "add", false, (old, a, none) -> old + a);
+    integers(t, "add", "add", false, ADD);
     integers(t, "sub", "sub", false, (old, a, none) -> old - a);
     integers(t, "rsub", "rsub", false, (old, a, none) -> a - old);
     integers(t, "and", "and", false, (old, a, none) -> old & a);
@@ -200,6 +203,7 @@ final class Atomics {
     Source second = new Source(Operand.of(Kind.VECTOR, more), type, 2);
     first.treat(Subnormals.KEPT);
     second.treat(Subnormals.KEPT);
+    boolean adds = function.equals(ADD) && type == U32;
     boolean needsCoarse = !lds && (type.isFloat() || syntax.name().contains("_pk_"));
     return wave -> {
       long exec = wave.exec();
@@ -208,10 +212,12 @@ final class Atomics {
         wave.global.requireCoarse(addresses, exec, type.bits / 8);
       }
       long[] a = first.read(wave, Wave.span(exec));
-      long[] b = second.read(wave, Wave.span(exec));
+      long[] b = arity == 1 ? a : second.read(wave, Wave.span(exec));
       long[] olds = wave.temporaries.results[0];
       Change change =
-          (lane, old) -> type.encode(function.apply(type.decode(old), a[lane], b[lane]));
+          adds
+              ? new AddressSpace.Sum(a)
+              : (lane, old) -> type.encode(function.apply(type.decode(old), a[lane], b[lane]));
       addressing.space(wave).update(addresses, exec, type.bits / 8, change, olds, target != null);
       if (target != null) {
         target.write(wave, olds, exec);

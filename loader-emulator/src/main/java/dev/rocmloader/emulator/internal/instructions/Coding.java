@@ -12,6 +12,9 @@ import java.util.function.LongToDoubleFunction;
  * @param leastNormal 0 for integers
  */
 record Coding(int bits, double leastNormal, LongToDoubleFunction decoder) {
+  private static final long INFINITY = 0x7ffL << 52;
+  private static final long BIAS = 1023;
+
   /** By the name that a mnemonic has for it. {@code iu} integers are unsigned here. */
   static Coding named(String name, Generation generation) {
     int bits = Integer.parseInt(name.replaceAll("\\D", ""));
@@ -27,7 +30,7 @@ record Coding(int bits, double leastNormal, LongToDoubleFunction decoder) {
       case "f32" -> new Coding(bits, Float.MIN_NORMAL, raw -> Float.intBitsToFloat((int) raw));
       case "xf32" ->
           new Coding(bits, Float.MIN_NORMAL, raw -> Float.intBitsToFloat((int) raw & -(1 << 13)));
-      case "f16" -> new Coding(bits, Type.F16.leastNormal, SmallFloat.HALF::value);
+      case "f16" -> new Coding(bits, Type.F16.leastNormal, SmallFloat::valueOfHalf);
       case "bf16" ->
           new Coding(bits, Float.MIN_NORMAL, raw -> Float.intBitsToFloat((int) raw << 16));
       case "iu4", "iu8" -> new Coding(bits, 0, raw -> (double) raw);
@@ -56,6 +59,24 @@ record Coding(int bits, double leastNormal, LongToDoubleFunction decoder) {
   /** Takes the bits with zeros above them. */
   double value(long raw) {
     return decoder.applyAsDouble(raw);
+  }
+
+  /**
+   * The fourth power of a value's {@link #unit}, if it has a float's range. A sum of up to eight
+   * products of these still shows the largest, and is found faster than that.
+   */
+  double weight(double value) {
+    long exponent = Type.value(unit(value)) >> 52;
+    return value == 0 ? 0 : Type.real(Math.min(4 * exponent - 3 * BIAS, INFINITY >> 52) << 52);
+  }
+
+  /** The largest product of units, from the sum of the products of their weights. */
+  static double topOf(double weights) {
+    long exponent = Type.value(weights) & INFINITY;
+    return Type.real(
+        exponent == 0 || exponent == INFINITY
+            ? exponent
+            : ((exponent >> 52) + 3 * BIAS) >> 2 << 52);
   }
 
   /** The power of two that a value's exponent field stands for, or 0 for a zero. */

@@ -24,6 +24,7 @@ import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Comparisons and classes, in both units. A condition is the set of outcomes for which it holds.
@@ -48,13 +49,14 @@ final class Comparisons {
     for (int set = 0; set < CONDITIONS.size(); set++) {
       int outcomes = set;
       String condition = CONDITIONS.get(set);
-      vector(t, condition + TYPES, new LaneMeaning(2, type -> test(type, outcomes)));
+      Function<Type, Int2> tests = LaneMeaning.remembering(type -> test(type, outcomes));
+      vector(t, condition + TYPES, new LaneMeaning(2, tests::apply));
       t.define(
           "s_cmp{,k}_" + condition + TYPES,
           syntax -> {
             Type type = Type.in(syntax.name()).get(0);
             Type right = !syntax.name().startsWith("s_cmpk") ? type : type.signed ? I16 : U16;
-            return scalar(syntax, type, right, test(type, outcomes));
+            return scalar(syntax, type, right, tests.apply(type));
           });
     }
     for (Type type : List.of(F16, F32, F64)) {
@@ -64,13 +66,12 @@ final class Comparisons {
           "class_f" + type.bits,
           new LaneMeaning(2, unused -> isOfClass).readsBits().source(1, type == F16 ? U16 : U32));
     }
-    t.define(
-        "s_bitcmp{0,1}_{b32,b64}",
-        syntax -> {
-          Type type = Type.in(syntax.name()).get(0);
-          long flipped = syntax.name().startsWith("s_bitcmp0") ? 1 : 0;
-          return scalar(syntax, type, U32, (a, n) -> (a >> (n % type.bits) & 1) ^ flipped);
-        });
+    for (Type type : List.of(U32, U64)) {
+      Int2 isSet = (a, n) -> a >> (n % type.bits) & 1;
+      Int2 isClear = (a, n) -> isSet.apply(a, n) ^ 1;
+      t.define("s_bitcmp0_b" + type.bits, syntax -> scalar(syntax, type, U32, isClear));
+      t.define("s_bitcmp1_b" + type.bits, syntax -> scalar(syntax, type, U32, isSet));
+    }
   }
 
   private static void vector(Table t, String names, LaneMeaning meaning) {
@@ -97,7 +98,7 @@ final class Comparisons {
     if (!leftType.isFloat()) {
       return new ScalarOperation(
           test,
-          new Scalar(Operand.of(Kind.NONE, 0), U32),
+          Scalar.NONE,
           new Scalar(syntax.operand(0), leftType),
           new Scalar(syntax.operand(1), rightType),
           1,

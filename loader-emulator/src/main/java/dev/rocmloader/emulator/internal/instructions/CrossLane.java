@@ -6,6 +6,7 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction;
 import dev.rocmloader.emulator.internal.forms.Table;
+import dev.rocmloader.emulator.internal.memory.Words;
 import dev.rocmloader.emulator.internal.operands.Result;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Source;
@@ -76,17 +77,26 @@ final class CrossLane {
       int within = (wide ? wave.size : HALF) - 1;
       int[] addresses = wave.vector(address);
       int[] values = wave.vector(source);
-      long[] out = wave.temporaries.results[0];
-      Arrays.fill(out, 0);
-      for (int i = 0; i < wave.size; i++) {
-        int other = (i & ~within) | ((addresses[i] + offset) >> 2 & within);
-        int from = pulls ? other : i;
-        if (readsInactive || Wave.has(exec, from)) {
-          out[pulls ? i : other] = values[from];
+      int[] out = wave.temporaries.permuted[0];
+      if (pulls) {
+        pull(addresses, offset, within, values, out, readsInactive ? -1 : exec);
+      } else {
+        Arrays.fill(out, 0);
+        for (long left = exec; left != 0; left &= left - 1) {
+          int i = Long.numberOfTrailingZeros(left);
+          out[(i & ~within) | ((addresses[i] + offset) >> 2 & within)] = values[i];
         }
       }
-      store(wave, target, out, exec);
+      Words.assign(wave.vector(target), out, exec);
     };
+  }
+
+  private static void pull(
+      int[] addresses, int offset, int within, int[] values, int[] out, long readable) {
+    for (int i = 0; i < addresses.length; i++) {
+      int from = (i & ~within) | ((addresses[i] + offset) >> 2 & within);
+      out[i] = values[from] & -((int) (readable >>> from) & 1);
+    }
   }
 
   private static Instruction swizzle(Syntax syntax) {

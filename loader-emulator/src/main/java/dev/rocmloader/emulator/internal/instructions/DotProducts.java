@@ -14,12 +14,10 @@ import dev.rocmloader.emulator.internal.operands.Subnormals;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Sums of the products of two registers' parts. */
 final class DotProducts {
@@ -71,19 +69,20 @@ final class DotProducts {
     Int3 function =
         (a, b, addend) -> {
           double sum = sign * (absolute ? Math.abs(real(addend)) : real(addend));
+          double top = 0;
+          for (int at = 0; at < Integer.SIZE; at += Byte.SIZE) {
+            double unit =
+                left.unit(left.value(a >> at & 0xff)) * right.unit(right.value(b >> at & 0xff));
+            top = Math.max(top, unit);
+          }
+          double dot = 0;
+          for (int at = 0; at < Integer.SIZE; at += Byte.SIZE) {
+            dot += Summation.aligned(left.value(a >> at & 0xff) * right.value(b >> at & 0xff), top);
+          }
           // The second half of the step is zeros.
-          double[] x =
-              LongStream.range(0, 8).mapToDouble(i -> left.value(a >> (8 * i) & 0xff)).toArray();
-          double[] y =
-              LongStream.range(0, 8).mapToDouble(i -> right.value(b >> (8 * i) & 0xff)).toArray();
-          sum = Summation.RDNA4.add(line(x, left), 0, line(y, right), 0, 8, sum, Type.F32);
-          return settled(sum);
+          return settled(Summation.rdna4(dot, 0, top, sum, Type.F32));
         };
     return new LaneMeaning(3, type -> function).source(0, U32).source(1, U32).translate(syntax);
-  }
-
-  private static Summation.Line line(double[] values, Coding coding) {
-    return new Summation.Line(values, Arrays.stream(values).map(coding::unit).toArray());
   }
 
   /** What the modifiers do to the two sources of pairs, with a bit for each source. */
@@ -148,7 +147,12 @@ final class DotProducts {
           rdna3
               ? Summation.rdna3(a0 * b0, a1 * b1, top, sum, result)
               : rdna4
-                  ? Summation.rdna4(Summation.pair(a0 * b0, a1 * b1, top), 0, top, sum, result)
+                  ? Summation.rdna4(
+                      Summation.aligned(a0 * b0, top) + Summation.aligned(a1 * b1, top),
+                      0,
+                      top,
+                      sum,
+                      result)
                   : a0 * b0 + a1 * b1 + sum);
     };
   }

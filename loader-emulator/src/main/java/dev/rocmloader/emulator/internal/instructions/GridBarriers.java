@@ -53,16 +53,16 @@ final class GridBarriers {
     if (wave.gridRound == 0) {
       wave.gridRound = wave.global.once(arrival);
     }
-    return wave.global.once(() -> wave.global.grid.round(id)) >= wave.gridRound;
+    return wave.global.once(() -> wave.global.grid().round(id)) >= wave.gridRound;
   }
 
   /** For the check of races: a wave that leaves comes after those that have arrived. */
   private static void meet(Wave wave, boolean arrives) {
     RaceFinder races = wave.global.checks.races;
     if (races != null && arrives) {
-      wave.global.grid.share(races.order().news());
+      wave.global.grid().share(races.order().news());
     } else if (races != null) {
-      races.order().learn(wave.global.grid.share(null));
+      races.order().learn(wave.global.grid().share(null));
     }
   }
 
@@ -80,7 +80,7 @@ final class GridBarriers {
               meet(wave, true);
             }
             if (step.run(
-                wave, wave.global.grid, ((wave.scalars[Wave.M0] >> 16) + offset) & 63, count)) {
+                wave, wave.global.grid(), ((wave.scalars[Wave.M0] >> 16) + offset) & 63, count)) {
               wave.gridRound = 0;
               meet(wave, false);
             } else {

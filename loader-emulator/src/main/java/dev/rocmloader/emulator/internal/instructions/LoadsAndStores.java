@@ -111,11 +111,7 @@ final class LoadsAndStores {
   private static Instruction load(Syntax syntax, int count) {
     int first = syntax.vector(0);
     Addressing from = Addressing.take(syntax, 1, 2);
-    return polling(
-        syntax,
-        wave ->
-            from.space(wave)
-                .load(from.compute(wave), wave.exec(), 4 * count, registers(wave, first, count)));
+    return polling(syntax, wave -> from.load(wave, 4 * count, registers(wave, first, count)));
   }
 
   private static Instruction partLoad(Syntax syntax, Type type, int shift, int mask) {
@@ -127,7 +123,7 @@ final class LoadsAndStores {
         syntax,
         wave -> {
           long exec = wave.exec();
-          from.space(wave).load(from.compute(wave), exec, type.bits / 8, wave.temporaries.part);
+          from.load(wave, type.bits / 8, wave.temporaries.part);
           insert(
               wave.temporaries.part[0], extension, shift, mask, kept, wave.vector(register), exec);
         });
@@ -138,11 +134,13 @@ final class LoadsAndStores {
 
   private static void insert(
       int[] loaded, int extension, int shift, int mask, int kept, int[] lanes, long exec) {
-    for (int lane = 0, count = Wave.span(exec); lane < count; lane++) {
-      if (Wave.has(exec, lane)) {
-        int value = loaded[lane] << extension >> extension;
-        lanes[lane] = (lanes[lane] & kept) | (value << shift & mask);
-      }
+    if (Wave.hasNoGaps(exec) && extension == 0 && mask == -1) {
+      System.arraycopy(loaded, 0, lanes, 0, Wave.span(exec));
+      return;
+    }
+    for (long left = exec; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      lanes[lane] = (lanes[lane] & kept) | (loaded[lane] << extension >> extension << shift & mask);
     }
   }
 
@@ -170,9 +168,7 @@ final class LoadsAndStores {
   private static Instruction store(Syntax syntax, int count) {
     int first = syntax.vector(dataOf(syntax));
     Addressing to = destination(syntax);
-    return wave ->
-        to.space(wave)
-            .store(to.compute(wave), wave.exec(), 4 * count, registers(wave, first, count));
+    return wave -> to.store(wave, 4 * count, registers(wave, first, count));
   }
 
   private static Instruction partStore(Syntax syntax, Type type, int shift) {
@@ -180,7 +176,7 @@ final class LoadsAndStores {
     Addressing to = destination(syntax);
     return wave -> {
       extract(wave.vector(register), shift, wave.temporaries.part[0]);
-      to.space(wave).store(to.compute(wave), wave.exec(), type.bits / 8, wave.temporaries.part);
+      to.store(wave, type.bits / 8, wave.temporaries.part);
     };
   }
 
@@ -245,18 +241,18 @@ final class LoadsAndStores {
     int firstOffset = stride * syntax.number("offset0", 0);
     int secondOffset = stride * syntax.number("offset1", 0);
     if (access == Operation.READ) {
-      Addressing from = Addressing.take(syntax, 1, 0);
+      int from = syntax.vector(1);
       int target = syntax.vector(0);
       return wave -> {
         int[][] words = registers(wave, target, 2 * count);
-        wave.lds.loadTwo(from.compute(wave), firstOffset, secondOffset, wave.exec(), size, words);
+        wave.lds.loadTwo(wave.vector(from), firstOffset, secondOffset, wave.exec(), size, words);
       };
     }
-    Addressing to = Addressing.take(syntax, 0, 0);
+    int to = syntax.vector(0);
     int first = syntax.vector(1);
     int second = syntax.vector(2);
     return wave -> {
-      long[] addresses = to.compute(wave);
+      int[] addresses = wave.vector(to);
       wave.lds.store(addresses, firstOffset, wave.exec(), size, registers(wave, first, count));
       wave.lds.store(addresses, secondOffset, wave.exec(), size, registers(wave, second, count));
     };

@@ -1,7 +1,6 @@
 package dev.rocmloader.emulator.internal.instructions;
 
 import dev.rocmloader.emulator.internal.wave.Wave;
-import java.util.function.IntUnaryOperator;
 
 /**
  * Reads A or B of a matrix product from a wave's registers.
@@ -10,7 +9,8 @@ import java.util.function.IntUnaryOperator;
  * @param lanes which lane each one takes its items from
  * @param order where in its line an item is
  */
-record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator lanes, Order order) {
+@SuppressWarnings("ArrayRecordComponent") // They are never compared.
+record MatrixFactor(int register, Coding coding, int negated, int[] lanes, Order order) {
   /** The ways in which the items of a line are spread over groups of lanes. */
   enum Order {
     /** Each group has one run of them. */
@@ -29,32 +29,27 @@ record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator l
     }
   }
 
-  Summation.Line read(Wave wave, MatrixLayout layout) {
+  /** Takes 0 for A or 1 for B. Unless it {@code weighs}, the weights are not set. */
+  Products.Lines read(Wave wave, MatrixLayout layout, int which, boolean weighs) {
     int lines = layout.side() * layout.blocks();
     int depth = layout.depth();
     int items = layout.inputs();
-    double[] values = new double[lines * depth];
-    double[] units = new double[values.length];
-    int groups = depth / items;
+    double[][] values = wave.temporaries.factor(2 * which, depth);
+    double[][] weights = wave.temporaries.factor(2 * which + 1, depth);
     for (int item = 0; item < items; item++) {
-      for (int group = 0; group < groups; group++) {
+      for (int group = 0; group < depth / items; group++) {
         int place = order.place(group, item, items, depth);
-        read(wave, item, group * lines, lines, place, depth, values, units);
+        read(wave, item, group * lines, lines, values[place]);
+        if (weighs) {
+          weigh(values[place], lines, weights[place]);
+        }
       }
     }
-    return new Summation.Line(values, units);
+    return new Products.Lines(values, weights);
   }
 
   /** One item of some lanes, each of which has another line. */
-  private void read(
-      Wave wave,
-      int item,
-      int first,
-      int lines,
-      int place,
-      int depth,
-      double[] values,
-      double[] units) {
+  private void read(Wave wave, int item, int first, int lines, double[] values) {
     int bits = coding.bits();
     int shift = item * bits % Integer.SIZE;
     int[] low = wave.vector(register + item * bits / Integer.SIZE);
@@ -62,11 +57,15 @@ record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator l
         shift + bits > Integer.SIZE ? wave.vector(register + item * bits / Integer.SIZE + 1) : low;
     double sign = Wave.has(negated, item % 2) ? -1 : 1;
     for (int line = 0; line < lines; line++) {
-      int lane = lanes.applyAsInt(first + line);
+      int lane = lanes[first + line];
       long pair = (long) high[lane] << 32 | Integer.toUnsignedLong(low[lane]);
-      double value = sign * coding.value(pair >>> shift & -1L >>> -bits);
-      values[line * depth + place] = value;
-      units[line * depth + place] = coding.unit(value);
+      values[line] = sign * coding.value(pair >>> shift & -1L >>> -bits);
+    }
+  }
+
+  private void weigh(double[] values, int lines, double[] weights) {
+    for (int line = 0; line < lines; line++) {
+      weights[line] = coding.weight(values[line]);
     }
   }
 
@@ -75,18 +74,18 @@ record MatrixFactor(int register, Coding coding, int negated, IntUnaryOperator l
    *
    * @param set which of the sets of such bits in the register counts
    */
-  Summation.Line readSparse(Wave wave, MatrixLayout layout, int indices, int set) {
+  Products.Lines readSparse(Wave wave, MatrixLayout layout, int indices, int set) {
     int side = layout.side();
     int items = Math.max(layout.inputs() / 2, Integer.SIZE / coding.bits());
-    double[] values = new double[side * layout.depth()];
-    for (int lane = 0; lane < values.length / (2 * items); lane++) {
+    double[][] values = new double[layout.depth()][side];
+    for (int lane = 0; lane < side * layout.depth() / (2 * items); lane++) {
       int bits = wave.vector(indices)[lane] >>> (2 * items * set % Integer.SIZE);
       for (int item = 0; item < items; item++) {
         int k = 2 * items * (lane / side) + item / 2 * 4 + (bits >> (2 * item) & 3);
-        values[lane % side * layout.depth() + k] += item(wave, lane, item);
+        values[k][lane % side] += item(wave, lane, item);
       }
     }
-    return new Summation.Line(values, values);
+    return new Products.Lines(values, values);
   }
 
   private double item(Wave wave, int lane, int item) {

@@ -12,8 +12,7 @@ import dev.rocmloader.emulator.internal.chips.Generation;
  *
  * @param depth the columns of A, and the rows of B
  * @param inputs a lane's items of each factor
- * @param rows for each item of the result and each lane, where its row starts among all of A's
- *     elements
+ * @param rows for each item of the result and each lane, its line of A
  * @param columns the same for its column of B
  */
 @SuppressWarnings("ArrayRecordComponent") // Layouts are never compared.
@@ -56,8 +55,8 @@ record MatrixLayout(int side, int depth, int blocks, int inputs, int[] rows, int
     int[] columns = new int[rows.length];
     for (int at = 0; at < rows.length; at++) {
       int line = row.of(at / lanes, at % lanes);
-      rows[at] = line * depth;
-      columns[at] = ((line & -side) | (at & (side - 1))) * depth;
+      rows[at] = line;
+      columns[at] = (line & -side) | (at & (side - 1));
     }
     return new MatrixLayout(side, depth, blocks, inputs, rows, columns);
   }

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** D = A x B + C, by MFMA on CDNA and WMMA on RDNA, and their sparse and scaled forms. */
@@ -180,8 +181,7 @@ final class MatrixProducts implements Instruction {
 
   private int productsInAStep(Matcher name) {
     return switch (summation) {
-      case EXACT -> Integer.MAX_VALUE;
-      case FUSED -> 1;
+      case EXACT, FUSED -> Integer.MAX_VALUE;
       case CDNA1, CDNA2 -> isOldBfloat(name) ? 2 : 4;
       case CDNA3, CDNA3_TINY -> 128 / left.coding().bits();
       case RDNA3 -> 2;
@@ -231,7 +231,7 @@ final class MatrixProducts implements Instruction {
         syntax.vector(index),
         Coding.ofFactor(name, syntax.generation()),
         integer ? 0 : negated,
-        lanes,
+        IntStream.range(0, Wave.MOST_LANES).map(lanes).toArray(),
         order);
   }
 
@@ -239,48 +239,49 @@ final class MatrixProducts implements Instruction {
   public void execute(Wave wave) {
     Shape shape = wave.size == Wave.MOST_LANES ? wide : narrow;
     MatrixLayout layout = shape.layout;
-    Summation.Line a =
-        indices < 0 ? left.read(wave, layout) : left.readSparse(wave, layout, indices, indexSet);
-    Summation.Line b = shape.right.read(wave, layout);
+    boolean weighs = summation.compareTo(Summation.CDNA3) >= 0;
+    Products.Lines a =
+        indices < 0
+            ? left.read(wave, layout, 0, weighs)
+            : left.readSparse(wave, layout, indices, indexSet);
+    Products.Lines b = shape.right.read(wave, layout, 1, weighs);
     for (int i = 0; i < scales.size(); i++) {
       scale(wave, (i == 0 ? a : b).values(), scales.get(i), layout);
     }
     // The result may overlap the addend. All lanes take part, whichever are active.
-    double[] sums = wave.temporaries.sums();
-    int items = layout.rows().length / wave.size;
+    double[][] spare = wave.temporaries.sums();
+    double[] sums = spare[spare.length - 1];
+    Products products = new Products(a, b, layout);
+    int items = products.length / wave.size;
     for (int item = 0; item < items; item++) {
       readAddends(wave, item, sums);
     }
     for (int k = 0; k < layout.depth(); k += productsInAStep) {
-      step(a, b, layout, k, sums, wave.mode);
+      summation.add(products, k, productsInAStep, sums, spare, type);
+      if (type == Type.F16) {
+        limitToHalves(sums, products.length, wave.mode);
+      }
     }
     for (int item = 0; item < items; item++) {
       write(wave, item, sums);
     }
   }
 
-  /** One step for all sums, which do not have to wait for each other. */
-  private void step(
-      Summation.Line a, Summation.Line b, MatrixLayout layout, int k, double[] sums, int mode) {
-    int[] rows = layout.rows();
-    int[] columns = layout.columns();
-    for (int at = 0; at < rows.length; at++) {
-      double sum =
-          summation.add(a, rows[at] + k, b, columns[at] + k, productsInAStep, sums[at], type);
-      sums[at] =
-          type == Type.F16 && Math.abs(sum) > 65_504
-              ? SmallFloat.HALF.value(SmallFloat.half(sum, mode & Mode.SATURATES))
-              : sum;
+  private static void limitToHalves(double[] sums, int length, int mode) {
+    for (int at = 0; at < length; at++) {
+      if (Math.abs(sums[at]) > 65_504) {
+        sums[at] = SmallFloat.HALF.value(SmallFloat.half(sums[at], mode & Mode.SATURATES));
+      }
     }
   }
 
   /** Each group of lanes has the scales for one part of the lines. */
-  private static void scale(Wave wave, double[] values, Scale scale, MatrixLayout layout) {
+  private static void scale(Wave wave, double[][] values, Scale scale, MatrixLayout layout) {
     for (int lane = 0; lane < wave.size; lane++) {
       double factor = ScaledConversions.power(scale.operand.get(wave, lane, scale.shift, 8));
-      int first = lane % layout.side() * layout.depth() + lane / layout.side() * SCALED_TOGETHER;
-      for (int at = first; at < first + SCALED_TOGETHER; at++) {
-        values[at] *= factor;
+      int first = lane / layout.side() * SCALED_TOGETHER;
+      for (int k = first; k < first + SCALED_TOGETHER; k++) {
+        values[k][lane % layout.side()] *= factor;
       }
     }
   }
@@ -302,6 +303,12 @@ final class MatrixProducts implements Instruction {
     int[] low = wave.vector(addend.register() + registerOf(item));
     int[] high = type == F64 ? wave.vector(addend.register() + registerOf(item) + 1) : low;
     int shift = shiftOf(item);
+    if (type == Type.F32 && !absoluteAddend && !negatesAddend) {
+      for (int lane = 0; lane < low.length; lane++) {
+        sums[first + lane] = Float.intBitsToFloat(low[lane]);
+      }
+      return;
+    }
     for (int lane = 0; lane < wave.size; lane++) {
       long raw = (long) high[lane] << 32 | Integer.toUnsignedLong(low[lane]);
       sums[first + lane] = addendOf(type.decode(raw >>> shift));
@@ -317,6 +324,13 @@ final class MatrixProducts implements Instruction {
   private void write(Wave wave, int item, double[] sums) {
     int first = item * wave.size;
     int shift = shiftOf(item);
+    if (type == Type.F32) {
+      int[] lanes = wave.vector(result + item);
+      for (int lane = 0; lane < lanes.length; lane++) {
+        lanes[lane] = (int) Type.F32.encode(settled(sums[first + lane]));
+      }
+      return;
+    }
     int kept = type.bits == 16 ? ~(0xffff << shift) : 0;
     for (int word = 0; word < (type == F64 ? 2 : 1); word++) {
       int[] lanes = wave.vector(result + registerOf(item) + word);

@@ -8,7 +8,6 @@ import static dev.rocmloader.emulator.internal.operands.Type.U64;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Syntax;
-import dev.rocmloader.emulator.internal.forms.LaneFunction.Int1;
 import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
@@ -31,7 +30,8 @@ final class Moves {
   private Moves() {}
 
   static void define(Table t) {
-    LaneMeaning move = t.integer("v_mov_{b32,b64} v_accvgpr_{read,write,mov}_b32", a -> a);
+    LaneMeaning move =
+        t.integer("v_mov_{b32,b64} v_accvgpr_{read,write,mov}_b32", LaneMeaning.COPY);
     t.integer("v_mov_b16", a -> a);
     t.integer("v_cndmask_{b16,b32}", (a, b, mask) -> a ^ ((a ^ b) & -mask)).source(2, MASK);
     t.define("v_swap_{b16,b32}", Moves::swap);
@@ -88,7 +88,7 @@ final class Moves {
     if (type == U16) {
       target.select(to.high() ? Field.HIGH : Field.LOW, Rest.KEPT);
     }
-    return new LaneOperation((Int1) a -> a, target, new Source(from, type, 0));
+    return new LaneOperation(LaneMeaning.COPY, target, new Source(from, type, 0));
   }
 
   private static Instruction indexed(Instruction move, int operands) {

@@ -3,15 +3,12 @@ package dev.rocmloader.emulator.internal.instructions;
 import static dev.rocmloader.emulator.internal.operands.Type.I16;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
 
-import dev.rocmloader.emulator.internal.decode.Operand;
-import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.ScalarMeaning.Condition;
+import dev.rocmloader.emulator.internal.forms.ScalarOperation;
 import dev.rocmloader.emulator.internal.forms.Table;
-import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
-import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.function.Function;
 
 /** Integers in the scalar unit. Its floats share the vector unit's meanings. */
@@ -128,19 +125,12 @@ final class ScalarArithmetic {
     t.scalar("s_" + name + "_{b32,b64}", function).setsNonZero();
     t.define(
         "s_" + name + "_{saveexec,wrexec}_{b32,b64}",
-        syntax -> {
-          Type type = Type.in(syntax.name()).get(0);
-          boolean saves = syntax.name().contains("saveexec");
-          Scalar target = new Scalar(syntax.operand(0), type);
-          Scalar source = new Scalar(syntax.operand(1), type);
-          Scalar exec = new Scalar(Operand.of(Kind.SCALAR, Wave.EXEC), type);
-          return wave -> {
-            long before = exec.raw(wave);
-            long after = type.encode(function.apply(source.raw(wave), before));
-            target.write(wave, saves ? before : after);
-            exec.write(wave, after);
-            wave.scc = after != 0;
-          };
-        });
+        syntax ->
+            ScalarOperation.onExec(
+                function,
+                Type.in(syntax.name()).get(0),
+                syntax.operand(0),
+                syntax.operand(1),
+                syntax.name().contains("saveexec")));
   }
 }

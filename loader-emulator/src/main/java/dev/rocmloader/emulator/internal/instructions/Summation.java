@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.instructions;
 
 import dev.rocmloader.emulator.internal.operands.SmallFloat;
 import dev.rocmloader.emulator.internal.operands.Type;
+import java.util.Arrays;
 
 /**
  * How a chip adds products to a sum. Most align the terms to the largest exponent and cut off what
@@ -14,122 +15,141 @@ enum Summation {
   /** Integers, and floats whose rule is not published. Those are rounded once. */
   EXACT {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      for (int k = 0; k < count; k++) {
-        sum += a.values[row + k] * b.values[column + k];
-      }
-      return sum;
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      p.add(k, count, sums);
     }
   },
-  /** Floats and doubles, by one fused multiply-add in each step. */
+
+  /** Floats and doubles, by one fused multiply-add for each product. */
   FUSED {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      double x = a.values[row];
-      double y = b.values[column];
-      return type == Type.F64 ? Math.fma(x, y, sum) : Math.fma((float) x, (float) y, (float) sum);
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      p.fuse(k, count, type == Type.F64, sums);
     }
   },
+
   CDNA1 {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      return (float) EXACT.add(a, row, b, column, count, sum, type);
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      p.add(k, count, sums);
+      for (int at = 0; at < p.length; at++) {
+        sums[at] = (float) sums[at];
+      }
     }
   },
+
   /** A tree of float additions, none of which keeps a subnormal. */
   CDNA2 {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      return flushed(flushed(sum) + tree(a, row, b, column, count));
-    }
-
-    private double tree(Line a, int row, Line b, int column, int count) {
-      int half = count / 2;
-      return flushed(
-          count == 1
-              ? a.values[row] * b.values[column]
-              : tree(a, row, b, column, half) + tree(a, row + half, b, column + half, half));
-    }
-  },
-  CDNA3 {
-    @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      double top = top(a, row, b, column, count, 1);
-      if (!(top < 0x1p126 && Double.isFinite(sum))) {
-        double special = sum;
-        for (int k = 0; k < count; k++) {
-          double product = a.values[row + k] * b.values[column + k];
-          special += Math.abs(product) < 0x1p128 ? 0 : product * Double.POSITIVE_INFINITY;
-        }
-        if (!Double.isFinite(special)) {
-          return special;
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      for (int i = 0; i < count; i++) {
+        p.get(k + i, spare[i]);
+      }
+      for (int distance = 1; distance < count; distance *= 2) {
+        for (int i = 0; i < count; i += 2 * distance) {
+          addFlushed(spare[i], spare[i + distance], p.length);
         }
       }
-      return accumulate(truncated(a, row, b, column, count, 1, top), top, sum);
+      addFlushed(sums, spare[0], p.length);
+    }
+
+    private void addFlushed(double[] sums, double[] terms, int length) {
+      for (int at = 0; at < length; at++) {
+        sums[at] = flushed(flushed(sums[at]) + flushed(terms[at]));
+      }
     }
   },
+
+  CDNA3 {
+    @Override
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      double[] tops = spare[0];
+      double[] totals = spare[1];
+      p.tops(k, count, 1, tops);
+      p.truncated(k, count, 1, tops, spare[2], totals);
+      accumulate(totals, tops, sums, spare[2], p.length);
+      takeUnlessSpecial(p, k, count, tops, totals, sums);
+    }
+  },
+
   /** Its 8-bit floats: even and odd products have sums of their own, and a tiny addend is lost. */
   CDNA3_TINY {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      double even = top(a, row, b, column, count, 2);
-      double odd = top(a, row + 1, b, column + 1, count - 1, 2);
-      double top = Math.max(even, odd);
-      if (!Double.isFinite(top + sum)) {
-        return EXACT.add(a, row, b, column, count, sum, type);
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      double[] tops = spare[0];
+      double[] totals = spare[1];
+      double[] oddTops = spare[2];
+      double[] odds = spare[3];
+      p.tops(k, count, 2, tops);
+      p.truncated(k, count, 2, tops, spare[4], totals);
+      p.tops(k + 1, count - 1, 2, oddTops);
+      p.truncated(k + 1, count - 1, 2, oddTops, spare[4], odds);
+      for (int at = 0; at < p.length; at++) {
+        double top = Math.max(tops[at], oddTops[at]);
+        tops[at] = top;
+        totals[at] = floored(totals[at], top * 0x1p-24) + floored(odds[at], top * 0x1p-24);
+        sums[at] = leadingBit(sums[at]) < top * 0x1p-25 ? 0 : sums[at];
       }
-      double dot =
-          floored(truncated(a, row, b, column, count, 2, even), top * 0x1p-24)
-              + floored(truncated(a, row + 1, b, column + 1, count - 1, 2, odd), top * 0x1p-24);
-      return accumulate(dot, top, leadingBit(sum) < top * 0x1p-25 ? 0 : sum);
+      accumulate(totals, tops, sums, spare[2], p.length);
+      takeUnlessSpecial(p, k, count, tops, totals, sums);
     }
   },
+
   RDNA3 {
     @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      return rdna3(
-          a.values[row] * b.values[column],
-          a.values[row + 1] * b.values[column + 1],
-          top(a, row, b, column, 2, 1),
-          sum,
-          type);
-    }
-  },
-  RDNA4 {
-    @Override
-    double add(Line a, int row, Line b, int column, int count, double sum, Type type) {
-      int half = count / 2;
-      double low = top(a, row, b, column, half, 1);
-      double high = top(a, row + half, b, column + half, half, 1);
-      return rdna4(
-          group(a, row, b, column, half, low),
-          group(a, row + half, b, column + half, half, high),
-          Math.max(low, high),
-          sum,
-          type);
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      p.get(k, spare[0]);
+      p.get(k + 1, spare[1]);
+      p.tops(k, 2, 1, spare[2]);
+      addPairs(spare[0], spare[1], spare[2], sums, p.length, type);
     }
 
-    private double group(Line a, int row, Line b, int column, int count, double top) {
-      double sum = 0;
-      for (int k = 0; k < count; k += 2) {
-        sum +=
-            pair(
-                a.values[row + k] * b.values[column + k],
-                a.values[row + k + 1] * b.values[column + k + 1],
-                top);
+    private void addPairs(
+        double[] first, double[] second, double[] tops, double[] sums, int length, Type type) {
+      for (int at = 0; at < length; at++) {
+        sums[at] = rdna3(first[at], second[at], tops[at], sums[at], type);
       }
-      return sum;
+    }
+  },
+
+  RDNA4 {
+    @Override
+    void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
+      int half = count / 2;
+      group(p, k, half, spare[0], spare[1], spare[4]);
+      group(p, k + half, half, spare[2], spare[3], spare[4]);
+      addHalves(spare, sums, p.length, type);
+    }
+
+    private void addHalves(double[][] halves, double[] sums, int length, Type type) {
+      for (int at = 0; at < length; at++) {
+        double top = larger(halves[0][at], halves[2][at]);
+        sums[at] = rdna4(halves[1][at], halves[3][at], top, sums[at], type);
+      }
+    }
+
+    private void group(
+        Products p, int first, int count, double[] tops, double[] sums, double[] terms) {
+      p.tops(first, count, 1, tops);
+      Arrays.fill(sums, 0, p.length, 0);
+      for (int k = first; k < first + count; k++) {
+        p.get(k, terms);
+        addAligned(terms, tops, sums, p.length);
+      }
+    }
+
+    private void addAligned(double[] terms, double[] tops, double[] sums, int length) {
+      for (int at = 0; at < length; at++) {
+        sums[at] += aligned(terms[at], tops[at]);
+      }
     }
   };
 
   /**
-   * The rows of A or the columns of B, one after another, with each element's {@link Coding#unit}.
+   * One step of some products, from the k-th on. The sums are not yet of the type if it is {@link
+   * #EXACT}. It may spoil five spare arrays.
    */
-  @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
-  record Line(double[] values, double[] units) {}
-
-  /** One step of some products. The result is not yet of the type if it is {@link #EXACT}. */
-  abstract double add(Line a, int row, Line b, int column, int count, double sum, Type type);
+  abstract void add(Products p, int k, int count, double[] sums, double[][] spare, Type type);
 
   /** The greatest power of two in a number. It is infinite if the number is not finite. */
   static double leadingBit(double value) {
@@ -165,10 +185,8 @@ enum Summation {
   }
 
   /** gfx12 first adds the products in each half of a step, aligned to the largest of those. */
-  static double pair(double first, double second, double top) {
-    return Double.isFinite(top)
-        ? floored(first, top * 0x1p-24) + floored(second, top * 0x1p-24)
-        : first + second;
+  static double aligned(double product, double top) {
+    return Double.isFinite(top) ? floored(product, top * 0x1p-24) : product;
   }
 
   /** Takes the sums of both halves. */
@@ -196,39 +214,55 @@ enum Summation {
         : Float.intBitsToFloat(Float.floatToRawIntBits(single) & ~0xffff);
   }
 
-  /** Takes an even number of products, two at a time, as a short loop costs more than its work. */
-  private static double top(Line a, int row, Line b, int column, int count, int stride) {
-    long top = 0;
-    for (int k = 0; k < count; k += 2 * stride) {
-      // The bits of these have the same order, and integers are compared faster.
-      long first = Type.value(a.units[row + k] * b.units[column + k]);
-      long second = Type.value(a.units[row + k + stride] * b.units[column + k + stride]);
-      top = Math.max(top, Math.max(first & Long.MAX_VALUE, second & Long.MAX_VALUE));
+  /**
+   * Adds the sums to the totals of some products, as CDNA3 does. It gives NaN for what is not
+   * finite. Its loops are short and have no branches, so that they become vector instructions.
+   */
+  private static void accumulate(
+      double[] totals, double[] tops, double[] sums, double[] units, int length) {
+    for (int at = 0; at < length; at++) {
+      units[at] = Math.max(tops[at], normalBit(sums[at]));
     }
-    return Type.real(top);
+    for (int at = 0; at < length; at++) {
+      totals[at] = Math.floor(totals[at] / units[at] * 0x1p32) * 0x1p-8;
+    }
+    for (int at = 0; at < length; at++) {
+      totals[at] = (totals[at] + Math.floor(sums[at] / units[at] * 0x1p24)) * units[at] * 0x1p-24;
+    }
+    round(totals, units, length);
   }
 
-  private static double truncated(
-      Line a, int row, Line b, int column, int count, int stride, double top) {
-    if (top == 0) {
-      return 0;
+  private static void round(double[] totals, double[] steps, int length) {
+    for (int at = 0; at < length; at++) {
+      steps[at] = normalBit(totals[at]) * 0x1p-31;
     }
-    double scale = 0x1p24 * reciprocal(top);
-    long steps = 0;
-    for (int k = 0; k < count; k += 2 * stride) {
-      steps +=
-          (long) (a.values[row + k] * b.values[column + k] * scale)
-              + (long) (a.values[row + k + stride] * b.values[column + k + stride] * scale);
+    for (int at = 0; at < length; at++) {
+      totals[at] = (float) (Math.floor(totals[at] / steps[at]) * steps[at] + 0.0);
     }
-    return (double) steps * top * 0x1p-24;
   }
 
-  private static double accumulate(double dot, double top, double sum) {
-    double unit = larger(top, larger(leadingBit(sum), Float.MIN_NORMAL));
-    double total = floored(dot, unit * 0x1p-32) + floored(sum, unit * 0x1p-24);
-    return total == 0
-        ? 0
-        : (float) floored(total, larger(leadingBit(total), Float.MIN_NORMAL) * 0x1p-31);
+  /** The leading bit of a normal float, or the least such, by Rump's "unit in the first place". */
+  private static double normalBit(double value) {
+    double large = value * (0x1p52 + 1);
+    return Math.max(Math.abs(large - large * (1 - 0x1p-53)), Float.MIN_NORMAL);
+  }
+
+  private static void takeUnlessSpecial(
+      Products p, int k, int count, double[] tops, double[] totals, double[] sums) {
+    for (int at = 0; at < p.length; at++) {
+      boolean plain = tops[at] < 0x1p126 && !Double.isNaN(totals[at]);
+      sums[at] = plain ? totals[at] : special(p, at, k, count, sums[at], totals[at]);
+    }
+  }
+
+  /** A product that is too large for a float is infinite. */
+  private static double special(
+      Products p, int at, int first, int count, double sum, double total) {
+    for (int k = first; k < first + count; k++) {
+      double product = p.get(at, k);
+      sum += Math.abs(product) < 0x1p128 ? 0 : product * Double.POSITIVE_INFINITY;
+    }
+    return Double.isFinite(sum) ? total : sum;
   }
 
   /** Of two numbers without a sign. Math.max takes several times as long. */

@@ -16,6 +16,15 @@ public interface AddressSpace {
     long apply(int lane, long old);
   }
 
+  /** An addition to 32 bits, whose order among others does not matter. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Sum(long[] addends) implements Change {
+    @Override
+    public long apply(int lane, long old) {
+      return (old + addends[lane]) & 0xffff_ffffL;
+    }
+  }
+
   /** Reads, with zeros above one or two bytes. If it throws, it has not changed the words. */
   void load(long[] addresses, long lanes, int size, int[][] words);
 

@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.checks.Reach;
+
 /** The bytes that one of a kernel's pointer arguments stands for: a slice, or a whole buffer. */
 public record Extent(long start, long size, boolean isSlice) {
   /** How many bytes it has from an address on, up to some number. */
@@ -7,11 +9,11 @@ public record Extent(long start, long size, boolean isSlice) {
     return address < start ? 0 : (int) Math.max(0, Math.min(most, start + size - address));
   }
 
-  boolean hasAll(long[] addresses, long lanes, int bytes) {
+  boolean hasAll(Reach reach, long lanes) {
     long signs = 0;
-    for (int lane = 0, count = Words.span(lanes); lane < count; lane++) {
-      long index = addresses[lane] - start;
-      signs |= (index | (size - bytes - index)) & (lanes >>> lane << 63);
+    for (long left = lanes; left != 0; left &= left - 1) {
+      long index = reach.addressOf(Long.numberOfTrailingZeros(left)) - start;
+      signs |= index | (size - reach.size - index);
     }
     return signs >= 0;
   }

@@ -56,7 +56,7 @@ public final class GlobalChecks {
   boolean isInOrigin(Reach reach) {
     return origin == null
         || reach.isIn(origin.start(), origin.size())
-        || origin.hasAll(reach.addresses, reach.lanes & originLanes, reach.size);
+        || origin.hasAll(reach, reach.lanes & originLanes);
   }
 
   /** How many of a lane's bytes lie in what its pointer stands for. */
@@ -71,7 +71,7 @@ public final class GlobalChecks {
   }
 
   void judgeRead(Reach reach) {
-    count(reach.addresses, reach.lanes, reach.size, Operation.READ);
+    count(reach, Operation.READ);
     if (races != null) {
       long place = reach.lowest ^ site << 20;
       repeats = place == lastRead && !coherent ? repeats + 1 : 0;
@@ -83,10 +83,10 @@ public final class GlobalChecks {
     }
   }
 
-  void count(long[] addresses, long lanes, int size, Operation access) {
+  void count(Reach reach, Operation access) {
     lastRead = access == Operation.READ ? lastRead : 0;
     if (traffic != null) {
-      traffic.addGlobal(addresses, lanes, size, access);
+      traffic.addGlobal(reach, access);
     }
   }
 

@@ -15,12 +15,12 @@ public final class GlobalMemory implements AddressSpace {
   /** The lane of an access by the whole wave. */
   private static final int NO_LANE = -1;
 
-  public final GridSync grid;
+  private final GridSync grid;
   public final GlobalChecks checks;
 
   private final Allocations allocations;
   private final HeldWindows windows;
-  private final long[] scalarAddress = new long[1];
+  private final PendingSums sums = new PendingSums();
 
   // The access that is running, and some of its lanes.
   private final Reach reach = new Reach();
@@ -38,7 +38,7 @@ public final class GlobalMemory implements AddressSpace {
     this.grid = grid;
     this.checks = checks;
     this.allocations = allocations;
-    windows = new HeldWindows(allocations);
+    windows = new HeldWindows(allocations, sums);
   }
 
   /** Gives the index of some bytes in {@link #bytes}. Both hold until the next call. */
@@ -59,6 +59,12 @@ public final class GlobalMemory implements AddressSpace {
   public int readInt(long address) {
     int index = locate(address, Integer.BYTES, Operation.READ);
     return bytes().getInt(index);
+  }
+
+  /** For a wave that is about to meet the others. */
+  public GridSync grid() {
+    sums.settle();
+    return grid;
   }
 
   /** The buffer around an address, or null. */
@@ -108,23 +114,22 @@ public final class GlobalMemory implements AddressSpace {
 
   /** Reads for the whole wave, into scalar registers from {@code first} on. */
   public void loadScalars(long address, int size, int[] scalars, int first) {
-    scalarAddress[0] = address;
+    sums.settle(address, address + size);
     checks.scalarAddress = address;
-    if (trace == null && size >= Integer.BYTES && isPlain(scalarAddress, 1, size)) {
+    if (trace == null && size >= Integer.BYTES && isPlain(reach.setRun(address, 1, size))) {
       Window window = windows.last;
-      boolean judged = window.writable && !checks.isArgument(address);
-      int[] loaded = checks.spare[0];
-      for (int i = 0; i < size >> 2; i++) {
-        loaded[i] = window.bytes.getInt((int) (address - window.start) + 4 * i);
-      }
-      if (judged) {
+      int index = (int) (address - window.start);
+      if (window.writable && !checks.isArgument(address)) {
+        window.loadScalars(index, size >> 2, checks.spare[0], 0);
         checks.judgeRead(reach);
+        System.arraycopy(checks.spare[0], 0, scalars, first, size >> 2);
+      } else {
+        window.loadScalars(index, size >> 2, scalars, first);
       }
-      System.arraycopy(loaded, 0, scalars, first, size >> 2);
       return;
     }
     int[][] words = new int[Words.count(size)][1];
-    loadWithCare(scalarAddress, 1, size, words, true);
+    loadWithCare(new long[] {address}, 1, size, words, true);
     for (int i = 0; i < words.length; i++) {
       scalars[first + i] = words[i][0];
     }
@@ -135,16 +140,8 @@ public final class GlobalMemory implements AddressSpace {
     if (lanes == 0) {
       return;
     }
-    if ((trace == null || !trace.replaying) && isPlain(addresses, lanes, size)) {
-      // A flag is judged once it is read, when the write that it shows is sure to have been noted.
-      if (checks.races != null && (checks.coherent || reach.lowest == reach.highest)) {
-        windows.last.load(reach, checks.spare);
-        checks.judgeRead(reach);
-        Words.assign(words, checks.spare, lanes, size);
-      } else {
-        checks.judgeRead(reach);
-        windows.last.load(reach, words);
-      }
+    reach.set(addresses, lanes, size);
+    if ((trace == null || !trace.replaying) && loadPlainly(words)) {
       if (trace != null) {
         trace.add(addresses, lanes, Words.copy(words, size));
       }
@@ -153,8 +150,31 @@ public final class GlobalMemory implements AddressSpace {
     }
   }
 
-  private boolean isPlain(long[] addresses, long lanes, int size) {
-    return inOneWindow(addresses, lanes, size) && windows.last.isWritten(reach);
+  /** For neighbouring lanes and bytes. If false, nothing is done, and it needs {@link #load}. */
+  public boolean loadRun(long start, long lanes, int size, int[][] words) {
+    reach.setRun(start, lanes, size);
+    return trace == null && loadPlainly(words);
+  }
+
+  private boolean loadPlainly(int[][] words) {
+    sums.settle(reach.lowest, reach.highest + reach.size);
+    if (!isPlain(reach)) {
+      return false;
+    }
+    // A flag is judged once it is read, when the write that it shows is sure to have been noted.
+    if (checks.races != null && (checks.coherent || reach.lowest == reach.highest)) {
+      windows.last.load(reach, checks.spare);
+      checks.judgeRead(reach);
+      Words.assign(words, checks.spare, reach.lanes, reach.size);
+    } else {
+      checks.judgeRead(reach);
+      windows.last.load(reach, words);
+    }
+    return true;
+  }
+
+  private boolean isPlain(Reach all) {
+    return inOneWindow(all) && windows.last.isWritten(all);
   }
 
   /** A load that starts in a buffer and ends outside may only have been widened by the compiler. */
@@ -235,8 +255,9 @@ public final class GlobalMemory implements AddressSpace {
       trace.add(addresses, lanes, Words.copy(words, size));
     }
     writers |= lanes;
-    checks.count(addresses, lanes, size, Operation.WRITE);
-    boolean whole = inOneWindow(addresses, lanes, size) && windows.last.writable;
+    sums.settle();
+    checks.count(reach.set(addresses, lanes, size), Operation.WRITE);
+    boolean whole = inOneWindow(reach) && windows.last.writable;
     if (whole) {
       store(windows.last, words);
     }
@@ -251,6 +272,18 @@ public final class GlobalMemory implements AddressSpace {
     }
   }
 
+  /** As {@link #loadRun}. */
+  public boolean storeRun(long start, long lanes, int size, int[][] words) {
+    if (trace != null || !inOneWindow(reach.setRun(start, lanes, size)) || !windows.last.writable) {
+      return false;
+    }
+    writers |= lanes;
+    sums.settle();
+    checks.count(reach, Operation.WRITE);
+    store(windows.last, words);
+    return true;
+  }
+
   private void store(Window window, int[][] words) {
     if (checks.races == null) {
       window.store(reach, words);
@@ -261,7 +294,7 @@ public final class GlobalMemory implements AddressSpace {
         reach,
         checks.coherent,
         lanes -> {
-          Reach some = lanes == reach.lanes ? reach : part.set(reach.addresses, lanes, reach.size);
+          Reach some = lanes == reach.lanes ? reach : part.setPart(reach, lanes);
           long changing = window.differing(some, words, checks.spare);
           window.store(some, words);
           return changing;
@@ -279,12 +312,18 @@ public final class GlobalMemory implements AddressSpace {
       return;
     }
     writers |= lanes;
-    checks.count(addresses, lanes, size, Operation.UPDATE);
+    checks.count(reach.set(addresses, lanes, size), Operation.UPDATE);
     long[] garbage = trace == null ? null : new long[olds.length];
-    boolean plain =
-        isPlain(addresses, lanes, size)
-            && windows.last.writable
-            && (reach.anyBits & (size - 1)) == 0;
+    boolean plain = isPlain(reach) && windows.last.writable && (reach.anyBits & (size - 1)) == 0;
+    if (plain
+        && !returns
+        && trace == null
+        && change instanceof Sum sum
+        && (checks.races == null || checks.races.needsNoRecord(reach))
+        && sums.add(windows.last, reach, sum.addends())) {
+      return;
+    }
+    sums.settle();
     for (long left = plain ? 0 : lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
       int room = checkUpdate(lane, addresses[lane], size, change);
@@ -364,13 +403,9 @@ public final class GlobalMemory implements AddressSpace {
     windows.release();
   }
 
-  /**
-   * Whether all lanes stay in their origin and in one window, which is then the last found. It sets
-   * {@link #reach}.
-   */
-  private boolean inOneWindow(long[] addresses, long lanes, int size) {
-    reach.set(addresses, lanes, size);
-    return windows.find(reach.lowest, size).hasAll(reach) && checks.isInOrigin(reach);
+  /** Whether all lanes stay in their origin and in one window, which is then the last found. */
+  private boolean inOneWindow(Reach all) {
+    return windows.find(all.lowest, all.size).hasAll(all) && checks.isInOrigin(all);
   }
 
   private Window require(int lane, long address, int size, Operation access) {

@@ -1,19 +1,19 @@
 package dev.rocmloader.emulator.internal.memory;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /** The windows that one thread holds. It touches no other memory, so the JVM cannot crash. */
 final class HeldWindows {
   private static final int MOST = 64;
 
   private final Allocations allocations;
-  private final List<Window> held = new ArrayList<>();
+  private final PendingSums sums;
+  private final Window[] held = new Window[MOST];
+  private int count;
 
   /** The one that was found last. */
   Window last = Window.NOTHING;
 
-  HeldWindows(Allocations allocations) {
+  HeldWindows(Allocations allocations, PendingSums sums) {
+    this.sums = sums;
     this.allocations = allocations;
   }
 
@@ -26,27 +26,27 @@ final class HeldWindows {
   }
 
   private Window search(long address, int size) {
-    for (int i = 0; i < held.size(); i++) {
-      if (held.get(i).has(address, size)) {
-        return held.get(i);
+    for (int i = 0; i < count; i++) {
+      if (held[i].has(address, size)) {
+        return held[i];
       }
     }
-    if (held.size() == MOST) {
+    if (count == MOST) {
       release();
     }
     Window window = allocations.hold(address);
     if (window == null) {
       return Window.NOTHING;
     }
-    held.add(window);
+    held[count++] = window;
     return window;
   }
 
   void release() {
     last = Window.NOTHING;
-    for (Window window : held) {
-      window.release.run();
+    sums.settle();
+    while (count > 0) {
+      held[--count].release.run();
     }
-    held.clear();
   }
 }

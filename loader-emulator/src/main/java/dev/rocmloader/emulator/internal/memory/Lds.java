@@ -19,7 +19,13 @@ public final class Lds implements AddressSpace {
 
   private final int limit;
   private final int[] data;
-  private final Footprint footprint = new Footprint();
+
+  // That of the latest access, and of an earlier one. A loop often takes turns with two.
+  private Footprint footprint = new Footprint();
+  private Footprint earlier = new Footprint();
+
+  private final int[] narrow = new int[Long.SIZE];
+  private final long[] wide = new long[Long.SIZE];
   private final @Nullable LdsChecks checks;
 
   /** The LDS that this is the twin of. */
@@ -71,85 +77,74 @@ public final class Lds implements AddressSpace {
 
   @Override
   public void load(long[] addresses, long lanes, int size, int[][] words) {
-    count(addresses, 0, lanes, size);
-    if (readsPlainly(addresses, 0, 0, lanes, size)) {
-      gather(0, lanes, size, words, 0);
-    } else {
-      fetch(addresses, 0, lanes, size, words, 0, checkRead(addresses, 0, lanes, size));
+    load(narrowed(addresses, lanes), 0, lanes, size, words);
+  }
+
+  /** Loads from an offset from each address. */
+  public void load(int[] addresses, int offset, long lanes, int size, int[][] words) {
+    count(addresses, offset, lanes, size);
+    if (readsPlainly(addresses, offset, offset, lanes, size)) {
+      LdsMoves.gather(data, footprint, offset, lanes, size, words, 0);
+    } else if (lanes != 0) {
+      long[] all = widened(addresses);
+      fetch(all, offset, lanes, size, words, 0, checkRead(all, offset, lanes, size));
     }
   }
 
   /** Loads {@code size} bytes from each of two offsets, into consecutive words. */
-  public void loadTwo(
-      long[] addresses, int first, int second, long lanes, int size, int[][] words) {
+  public void loadTwo(int[] addresses, int first, int second, long lanes, int size, int[][] words) {
     count(addresses, first, lanes, size);
     count(addresses, second, lanes, size);
     if (readsPlainly(addresses, first, second, lanes, size)) {
-      gather(first, lanes, size, words, 0);
-      gather(second, lanes, size, words, size >> 2);
+      LdsMoves.gatherTwo(data, footprint, first, second, lanes, size, words);
       return;
     }
-    long odd = checkRead(addresses, first, lanes, size) | checkRead(addresses, second, lanes, size);
-    fetch(addresses, first, lanes, size, words, 0, odd);
-    fetch(addresses, second, lanes, size, words, size >> 2, odd);
+    long[] all = widened(addresses);
+    long odd = checkRead(all, first, lanes, size) | checkRead(all, second, lanes, size);
+    fetch(all, first, lanes, size, words, 0, odd);
+    fetch(all, second, lanes, size, words, size >> 2, odd);
   }
 
-  private void count(long[] addresses, int offset, long lanes, int size) {
+  private int[] narrowed(long[] addresses, long lanes) {
+    for (int lane = 0, count = Words.span(lanes); lane < count; lane++) {
+      narrow[lane] = (int) addresses[lane];
+    }
+    return narrow;
+  }
+
+  /** It is a copy too, since a load may overwrite the register with its addresses. */
+  private long[] widened(int[] addresses) {
+    for (int lane = 0; lane < addresses.length; lane++) {
+      wide[lane] = addresses[lane];
+    }
+    return wide;
+  }
+
+  private void count(int[] addresses, int offset, long lanes, int size) {
     if (traffic != null) {
-      traffic.addLds(addresses, offset, lanes, size);
+      traffic.addLds(widened(addresses), offset, lanes, size);
     }
   }
 
-  private boolean readsPlainly(long[] addresses, int first, int second, long lanes, int size) {
+  private boolean readsPlainly(int[] addresses, int first, int second, long lanes, int size) {
     return fits(addresses, first, lanes, size)
         && footprint.fits(second, size, limit)
         && (checks == null || checks.readAll(footprint, first, second, size));
   }
 
   /** Sets the footprint, if the access may be judged by that. */
-  private boolean fits(long[] addresses, int offset, long lanes, int size) {
+  private boolean fits(int[] addresses, int offset, long lanes, int size) {
     if (lanes == 0 || original != null) {
       return false;
+    } else if (!footprint.isOf(addresses, lanes)) {
+      Footprint other = earlier;
+      earlier = footprint;
+      footprint = other;
+      if (!other.isOf(addresses, lanes)) {
+        other.set(addresses, lanes);
+      }
     }
-    footprint.set(addresses, lanes);
     return footprint.fits(offset, size, limit);
-  }
-
-  private void gather(int offset, long lanes, int size, int[][] words, int first) {
-    int[] starts = footprint.starts;
-    int count = footprint.count;
-    for (int skipped = 0; skipped < size; skipped += 4) {
-      int[] word = words[first + (skipped >> 2)];
-      int added = offset + skipped;
-      if (size >= Integer.BYTES && (lanes & (lanes + 1)) == 0) {
-        for (int i = 0; i < count; i++) {
-          word[i] = data[(starts[i] + added) >> 2];
-        }
-        continue;
-      }
-      int mask = Words.maskOf(size);
-      for (int lane = 0, i = 0; i < count; lane++) {
-        if ((lanes >>> lane & 1) != 0) {
-          int at = starts[i++] + added;
-          word[lane] = data[at >> 2] >>> (at << 3) & mask;
-        }
-      }
-    }
-  }
-
-  private void scatter(int offset, long lanes, int size, int[][] words) {
-    int[] starts = footprint.starts;
-    int[] first = words[0];
-    int mask = Words.maskOf(size);
-    for (int lane = 0, i = 0; i < footprint.count; lane++) {
-      if ((lanes >>> lane & 1) != 0) {
-        int at = starts[i++] + offset;
-        data[at >> 2] = (data[at >> 2] & ~(mask << (at << 3))) | (first[lane] & mask) << (at << 3);
-        for (int next = 1; next < size >> 2; next++) {
-          data[(at >> 2) + next] = words[next][lane];
-        }
-      }
-    }
   }
 
   /** Gives the odd lanes. */
@@ -218,17 +213,17 @@ public final class Lds implements AddressSpace {
 
   @Override
   public void store(long[] addresses, long lanes, int size, int[][] words) {
-    store(addresses, 0, lanes, size, words);
+    store(narrowed(addresses, lanes), 0, lanes, size, words);
   }
 
   /** Stores at an offset from each address. */
-  public void store(long[] addresses, int offset, long lanes, int size, int[][] words) {
+  public void store(int[] addresses, int offset, long lanes, int size, int[][] words) {
     count(addresses, offset, lanes, size);
     if (fits(addresses, offset, lanes, size)
         && (checks == null || checks.writeAll(footprint, offset, size))) {
-      scatter(offset, lanes, size, words);
+      LdsMoves.scatter(data, footprint, offset, lanes, size, words);
     } else if (lanes != 0) {
-      storeWithCare(addresses, offset, lanes, size, words);
+      storeWithCare(widened(addresses), offset, lanes, size, words);
     }
   }
 
@@ -261,7 +256,9 @@ public final class Lds implements AddressSpace {
   public void update(
       long[] addresses, long lanes, int size, Change change, long[] olds, boolean returns) {
     LdsChecks active = original == null ? checks : null;
-    count(addresses, 0, lanes, size);
+    if (traffic != null) {
+      traffic.addLds(addresses, 0, lanes, size);
+    }
     if (active != null && returns && lanes != 0) {
       active.awaitResults(addresses, lanes, size);
     }

@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.checks.Reach;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -20,13 +21,15 @@ public final class Traffic {
     bankConflicts = 0;
   }
 
-  void addGlobal(long[] addresses, long lanes, int size, Operation access) {
+  void addGlobal(Reach reach, Operation access) {
+    long lanes = reach.lanes;
+    int size = reach.size;
     long bytes = (long) size * Long.bitCount(lanes);
     bytesRead += access == Operation.WRITE ? 0 : bytes;
     bytesWritten += access == Operation.READ ? 0 : bytes;
     Set<Long> lines = new HashSet<>();
     for (long left = lanes; left != 0; left &= left - 1) {
-      long address = addresses[Long.numberOfTrailingZeros(left)];
+      long address = reach.addressOf(Long.numberOfTrailingZeros(left));
       lines.add(address / CACHE_LINE);
       lines.add((address + size - 1) / CACHE_LINE);
     }

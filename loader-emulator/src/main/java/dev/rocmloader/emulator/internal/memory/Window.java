@@ -102,7 +102,7 @@ public final class Window {
     }
     boolean all = true;
     for (long left = reach.lanes; all && left != 0; left &= left - 1) {
-      all = isWritten(reach.addresses[Long.numberOfTrailingZeros(left)], reach.size);
+      all = isWritten(reach.addressOf(Long.numberOfTrailingZeros(left)), reach.size);
     }
     return all;
   }
@@ -135,33 +135,49 @@ public final class Window {
       return;
     }
     for (long left = reach.lanes; written != null && left != 0; left &= left - 1) {
-      int index = (int) (reach.addresses[Long.numberOfTrailingZeros(left)] - start);
+      int index = (int) (reach.addressOf(Long.numberOfTrailingZeros(left)) - start);
       written.add(index, index + reach.size);
     }
   }
 
   /** The lanes whose data is not what memory holds. It loads that into a spare array. */
   long differing(Reach reach, int[][] words, int[][] spare) {
-    load(reach, spare);
     long lanes = reach.lanes;
     int size = reach.size;
-    int mask = Words.maskOf(size);
+    load(reach, spare);
     long found = 0;
-    for (int i = 0; i < Words.count(size); i++) {
-      int[] data = words[i];
-      int[] held = spare[i];
-      for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
-          lane < end;
-          lane++) {
-        found |= -Integer.toUnsignedLong((data[lane] ^ held[lane]) & mask) >>> 63 << lane;
-      }
+    for (int i = 0; i < Words.count(size) && found != lanes; i++) {
+      found |= differing(words[i], spare[i], Words.maskOf(size), lanes);
     }
     long equal = lanes & ~found;
     for (long left = equal == 0 || isWritten(reach) ? 0 : equal; left != 0; left &= left - 1) {
       found |=
-          isWritten(reach.addresses[Long.numberOfTrailingZeros(left)], size) ? 0 : left & -left;
+          isWritten(reach.addressOf(Long.numberOfTrailingZeros(left)), size) ? 0 : left & -left;
     }
-    return found & lanes;
+    return found;
+  }
+
+  /** Mostly all differ or none does, which a loop of vector instructions can count. */
+  private static long differing(int[] data, int[] held, int mask, long lanes) {
+    int first = Long.numberOfTrailingZeros(lanes);
+    int end = Words.span(lanes);
+    int count = 0;
+    for (int lane = first; lane < end; lane++) {
+      int bits = (data[lane] ^ held[lane]) & mask;
+      count += (bits | -bits) >>> 31;
+    }
+    long found = count == end - first ? lanes : 0;
+    for (long left = count == 0 ? 0 : lanes & ~found; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      found |= -Integer.toUnsignedLong((data[lane] ^ held[lane]) & mask) >> 63 & left & -left;
+    }
+    return found;
+  }
+
+  void loadScalars(int index, int count, int[] scalars, int first) {
+    for (int i = 0; i < count; i++) {
+      scalars[first + i] = bytes.getInt(index + 4 * i);
+    }
   }
 
   void load(Reach reach, int[][] words) {
@@ -172,15 +188,10 @@ public final class Window {
       ints.get(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
       return;
     }
-    long[] addresses = reach.addresses;
     int size = reach.size;
-    for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
-        lane < end;
-        lane++) {
-      if ((lanes >>> lane & 1) == 0) {
-        continue;
-      }
-      int index = (int) (addresses[lane] - start);
+    for (long left = lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      int index = (int) (reach.addressOf(lane) - start);
       switch (size) {
         case 1 -> first[lane] = bytes.get(index) & 0xff;
         case 2 -> first[lane] = bytes.getChar(index);
@@ -224,15 +235,10 @@ public final class Window {
       ints.put(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
       return;
     }
-    long[] addresses = reach.addresses;
     int size = reach.size;
-    for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
-        lane < end;
-        lane++) {
-      if ((lanes >>> lane & 1) == 0) {
-        continue;
-      }
-      int index = (int) (addresses[lane] - start);
+    for (long left = lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      int index = (int) (reach.addressOf(lane) - start);
       switch (size) {
         case 1 -> bytes.put(index, (byte) first[lane]);
         case 2 -> bytes.putShort(index, (short) first[lane]);
@@ -280,6 +286,10 @@ public final class Window {
       }
       return old;
     }
+  }
+
+  void add(long address, int addend) {
+    INTS.getAndAdd(bytes, (int) (address - start), addend);
   }
 
   /** Gives what was there. */

@@ -1,7 +1,7 @@
 package dev.rocmloader.emulator.internal.memory;
 
 /** The data of an access, as {@link AddressSpace} lays it out, and bytes within ints. */
-final class Words {
+public final class Words {
   private Words() {}
 
   static int count(int size) {
@@ -35,11 +35,19 @@ final class Words {
 
   static void assign(int[][] words, int[][] values, long lanes, int size) {
     for (int i = 0; i < count(size); i++) {
-      int[] to = words[i];
-      int[] from = values[i];
-      for (int lane = 0, end = span(lanes); lane < end; lane++) {
-        to[lane] = (lanes >>> lane & 1) != 0 ? from[lane] : to[lane];
-      }
+      assign(words[i], values[i], lanes);
+    }
+  }
+
+  /** Copies some lanes. */
+  public static void assign(int[] to, int[] from, long lanes) {
+    if ((lanes & (lanes + 1)) == 0) {
+      System.arraycopy(from, 0, to, 0, span(lanes));
+      return;
+    }
+    for (long left = lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      to[lane] = from[lane];
     }
   }
 

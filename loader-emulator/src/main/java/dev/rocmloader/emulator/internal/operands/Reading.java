@@ -82,7 +82,7 @@ public interface Reading {
     }
   }
 
-  // The next three call nothing, so the JIT is sure to inline all of them.
+  // The next three call next to nothing, so the JIT is sure to inline all of them.
 
   /** An integer in a part of a register, above which are {@code left} bits. */
   record Narrow(int left, int bits, boolean signed) implements Reading {
@@ -106,13 +106,7 @@ public interface Reading {
   record Half(int shift, int cleared, int flipped) implements Reading {
     @Override
     public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-      long bits = (low[lane] >> shift & ~cleared) ^ flipped;
-      long moved = (bits & 0x7fff) << 42;
-      long magnitude =
-          (bits & 0x7c00) == 0x7c00
-              ? moved | 0x7ffL << 52
-              : Type.value(Type.real(moved) * 0x1p1008);
-      return magnitude | (bits & 0x8000) << 48;
+      return Type.value(SmallFloat.valueOfHalf((low[lane] >> shift & ~cleared) ^ flipped));
     }
   }
 

@@ -27,7 +27,7 @@ public final class Result {
 
   private static final int RESULT = 3;
 
-  private final int register;
+  public final int register;
   private final Type type;
   private final Place place;
   private final @Nullable Scalar scalar;
@@ -80,6 +80,11 @@ public final class Result {
     writing = new Modified(type, field, rest, scale, clamped, subnormals);
   }
 
+  /** Whether the operand is {@code null}. */
+  public boolean isDropped() {
+    return scalar != null && scalar.isNone();
+  }
+
   public Place place() {
     return place;
   }
@@ -103,7 +108,7 @@ public final class Result {
   }
 
   /** The lanes of a vector's first or second register. */
-  public int[] word(Wave wave, int which) {
+  private int[] word(Wave wave, int which) {
     return wave.vector(register + which + wave.indexOf(RESULT));
   }
 

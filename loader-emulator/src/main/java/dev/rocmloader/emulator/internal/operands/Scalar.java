@@ -10,22 +10,57 @@ public final class Scalar {
   /** 1/(2 pi), the one inline constant whose double the disassembler's digits do not settle. */
   private static final long INVERSE_OF_TWO_PI = 0x3fc45f306dc9c882L;
 
-  private final Kind kind;
+  public static final Scalar NONE = new Scalar(Operand.of(Kind.NONE, 0), Type.U32);
+
+  /**
+   * How it is read and written, whichever register or constant it is.
+   *
+   * @param widerThan it takes two registers in a wave of more lanes than this
+   * @param unused the bits of a long that are above its value
+   */
+  public record Form(Kind kind, int widerThan, int unused, boolean signed) {
+    long raw(Wave wave, Scalar of) {
+      if (kind != Kind.SCALAR) {
+        return kind == Kind.SCC && wave.scc ? 1 : of.constant;
+      }
+      int[] scalars = wave.scalars;
+      long low = scalars[of.register] & 0xffff_ffffL;
+      return isWide(wave) ? low | (long) scalars[of.register + 1] << 32 : low;
+    }
+
+    /** Of an integer. */
+    public long value(Wave wave, Scalar of) {
+      long top = raw(wave, of) << unused;
+      return signed ? top >> unused : top >>> unused;
+    }
+
+    public void write(Wave wave, Scalar to, long raw) {
+      if (kind == Kind.SCALAR) {
+        wave.scalars[to.register] = (int) raw;
+        if (isWide(wave)) {
+          wave.scalars[to.register + 1] = (int) (raw >> 32);
+        }
+      }
+    }
+
+    private boolean isWide(Wave wave) {
+      return widerThan == 0 || (widerThan < Wave.MOST_LANES && wave.size > widerThan);
+    }
+  }
+
+  public final Form form;
   private final int register;
   private final Type type;
   private final long constant;
-
-  /** It takes two registers in a wave of more lanes than this. */
-  private final int widerThan;
 
   public Scalar(Operand operand, Type type) {
     if (operand.isVector()) {
       throw KernelFault.unknown("a vector register in place of a scalar");
     }
     this.type = type;
-    kind = operand.kind();
     register = operand.register();
-    widerThan = type.bits == Long.SIZE ? 0 : type == Type.MASK ? Integer.SIZE : Wave.MOST_LANES;
+    int widerThan = type.bits == Long.SIZE ? 0 : type == Type.MASK ? Integer.SIZE : Wave.MOST_LANES;
+    form = new Form(operand.kind(), widerThan, Long.SIZE - type.bits, type.signed);
     long bits = constant(operand, type);
     constant = type.bits == Long.SIZE || type == Type.MASK ? bits : bits & 0xffff_ffffL;
   }
@@ -42,14 +77,13 @@ public final class Scalar {
     return number;
   }
 
+  boolean isNone() {
+    return form.kind == Kind.NONE;
+  }
+
   /** The 32 or 64 bits as they are. */
   public long raw(Wave wave) {
-    if (kind != Kind.SCALAR) {
-      return kind == Kind.SCC && wave.scc ? 1 : constant;
-    }
-    return wave.size > widerThan
-        ? wave.pair(register)
-        : Integer.toUnsignedLong(wave.scalars[register]);
+    return form.raw(wave, this);
   }
 
   public long value(Wave wave) {
@@ -58,13 +92,6 @@ public final class Scalar {
 
   /** Sets a register's 32 or 64 bits. */
   public void write(Wave wave, long raw) {
-    if (kind != Kind.SCALAR) {
-      return;
-    }
-    if (wave.size > widerThan) {
-      wave.setPair(register, raw);
-    } else {
-      wave.scalars[register] = (int) raw;
-    }
+    form.write(wave, this, raw);
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads an operand of a vector instruction, with its modifiers, as a value for each lane. */
 public final class Source {
   private final Operand operand;
-  private final int register;
+  public final int register;
   private final Type type;
   private final int position;
   private final @Nullable Scalar scalar;

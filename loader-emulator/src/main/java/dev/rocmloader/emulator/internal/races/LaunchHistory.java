@@ -6,19 +6,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** The histories of the memory that one launch has touched. Its threads share it. */
 public final class LaunchHistory {
-  static final int LINES_OF_A_REGION = 64;
 
   private static final int MOST_SUSPECTS = 4096;
 
   private record Reader(long block, int wave, long line) {}
 
-  private final Map<Long, AtomicReferenceArray<@Nullable LineHistory>> regions =
-      new ConcurrentHashMap<>();
+  private final Map<Long, LineRegion> regions = new ConcurrentHashMap<>();
 
   /**
    * Plain reads that may yet turn out to be the guess of a compare-and-swap, or a look at a flag.
@@ -28,14 +25,13 @@ public final class LaunchHistory {
   /** The plain loads that have turned out to wait for a flag, with a fence in their loop. */
   final Set<Long> flagLoads = new CopyOnWriteArraySet<>();
 
-  AtomicReferenceArray<@Nullable LineHistory> region(long number) {
+  LineRegion region(long number) {
     // Threads reach a region at about the same time, and computeIfAbsent would make one wait.
-    AtomicReferenceArray<@Nullable LineHistory> known = regions.get(number);
+    LineRegion known = regions.get(number);
     if (known != null) {
       return known;
     }
-    AtomicReferenceArray<@Nullable LineHistory> made =
-        new AtomicReferenceArray<>(LINES_OF_A_REGION);
+    LineRegion made = new LineRegion(number);
     return Objects.requireNonNullElse(regions.putIfAbsent(number, made), made);
   }
 

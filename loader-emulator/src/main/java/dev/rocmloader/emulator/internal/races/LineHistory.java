@@ -52,6 +52,15 @@ final class LineHistory {
     this(MOST_OF_WORDS);
   }
 
+  /** One whose first access is a read. */
+  LineHistory(Touch read, long units) {
+    this(MOST_OF_WORDS);
+    touches[0] = read;
+    masks[0] = units;
+    touched = units;
+    count = 1;
+  }
+
   private LineHistory(int most) {
     this.most = most;
   }

@@ -2,11 +2,6 @@ package dev.rocmloader.emulator.internal.races;
 
 import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.chips.Generation;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +26,13 @@ public final class RaceFinder implements LineHistory.Judge {
 
   private final LaunchHistory launch;
   private final boolean marksAtomicStores;
-  private final long[] regionNumbers = new long[KEPT_REGIONS];
-  private final List<@Nullable AtomicReferenceArray<@Nullable LineHistory>> regions =
-      new ArrayList<>(Collections.nCopies(KEPT_REGIONS, null));
+  private final @Nullable LineRegion[] regions = new LineRegion[KEPT_REGIONS];
   private BlockOrder order = new BlockOrder(-1, 0, () -> false);
   private int learnt;
 
   // The access that is being judged.
   private long site;
-  private long[] addresses = {};
+  private Reach reach = new Reach();
   private long lanes;
   private int size;
   private boolean isRun;
@@ -80,9 +73,9 @@ public final class RaceFinder implements LineHistory.Judge {
     return !launch.flagLoads.isEmpty() && launch.flagLoads.contains(instruction);
   }
 
-  private void begin(long instruction, Reach reach) {
+  private void begin(long instruction, Reach access) {
     site = instruction;
-    addresses = reach.addresses;
+    reach = access;
     lanes = reach.lanes;
     size = reach.size;
     isRun = reach.isRun;
@@ -91,23 +84,40 @@ public final class RaceFinder implements LineHistory.Judge {
   }
 
   /** An atomic load never races. It comes after the write that it has seen. */
-  public void read(long instruction, Reach reach, boolean atomic) {
-    begin(instruction, reach);
+  public void read(long instruction, Reach access, boolean atomic) {
+    begin(instruction, access);
     bytewise &= !isRun || ((reach.lowest | (reach.highest + size)) & 3) != 0;
     for (long left = lanes; left != 0; ) {
       long group = group(left);
       left &= ~group;
       for (long line = groupLine; line < groupEnd; line += LineHistory.BYTES) {
-        LineHistory history = historyOf(line);
-        if (atomic || bytewise || !history.isReadByMany(unitsOf(group, line, 2))) {
-          synchronized (history) {
-            if (atomic && !launch.flagLoads.isEmpty()) {
-              excuse(history, line, group);
-            }
-            visit(history, line, group, atomic ? null : Touch.Kind.READ);
-          }
+        if (atomic || !isNotedAtOnce(line, group)) {
+          judgeRead(line, group, atomic);
         }
       }
+    }
+  }
+
+  /** Most reads are the first of their line, or one of many. Neither needs its monitor. */
+  private boolean isNotedAtOnce(long line, long group) {
+    LineRegion region = regionOf(line);
+    LineHistory history = region.get(line);
+    if (history != null) {
+      return !bytewise && history.isReadByMany(unitsOf(group, line, 2));
+    } else if (bytewise) {
+      return false;
+    }
+    LineHistory made = new LineHistory(touchOf(Touch.Kind.READ), unitsOf(group, line, 2));
+    return region.put(line, made).equals(made);
+  }
+
+  private void judgeRead(long line, long group, boolean atomic) {
+    LineHistory history = historyOf(line);
+    synchronized (history) {
+      if (atomic && !launch.flagLoads.isEmpty()) {
+        excuse(history, line, group);
+      }
+      visit(history, line, group, atomic ? null : Touch.Kind.READ);
     }
   }
 
@@ -116,8 +126,8 @@ public final class RaceFinder implements LineHistory.Judge {
    *
    * @param store carries it out for some lanes, and gives those whose value differs from the old
    */
-  public void write(long instruction, Reach reach, boolean atomic, LongUnaryOperator store) {
-    begin(instruction, reach);
+  public void write(long instruction, Reach access, boolean atomic, LongUnaryOperator store) {
+    begin(instruction, access);
     order.wrote();
     for (long left = lanes; left != 0; ) {
       long group = group(left);
@@ -149,12 +159,13 @@ public final class RaceFinder implements LineHistory.Judge {
   /**
    * Judges an aligned atomic. Gives the lanes that need no record, which it has not carried out.
    */
-  public long update(long instruction, Reach reach, boolean swaps, boolean returns, Update update) {
-    begin(instruction, reach);
-    long unnoted = !returns && !order.hasNews() ? updatedByMany(reach) : 0;
+  public long update(
+      long instruction, Reach access, boolean swaps, boolean returns, Update update) {
+    begin(instruction, access);
+    long unnoted = !returns && !order.hasNews() ? updatedByMany() : 0;
     for (long left = lanes & ~unnoted; left != 0; left &= left - 1) {
       long lane = left & -left;
-      long line = addresses[Long.numberOfTrailingZeros(lane)] & -LineHistory.BYTES;
+      long line = reach.addressOf(Long.numberOfTrailingZeros(lane)) & -LineHistory.BYTES;
       LineHistory history = historyOf(line);
       synchronized (history) {
         history.willChange(unitsOf(lane, line, 2));
@@ -181,21 +192,35 @@ public final class RaceFinder implements LineHistory.Judge {
     return unnoted;
   }
 
-  private long updatedByMany(Reach reach) {
-    long end = reach.highest + size;
-    boolean all = end - reach.lowest <= (long) NEARBY * LineHistory.BYTES;
-    for (long line = reach.lowest & -LineHistory.BYTES;
+  /** Whether an atomic whose result nobody takes would leave every history as it is. */
+  public boolean needsNoRecord(Reach access) {
+    if (order.hasNews() || !isUpdatedByMany(access)) {
+      return false;
+    }
+    order.wrote();
+    order.signalled();
+    return true;
+  }
+
+  private boolean isUpdatedByMany(Reach access) {
+    long end = access.highest + access.size;
+    boolean all = end - access.lowest <= (long) NEARBY * LineHistory.BYTES;
+    for (long line = access.lowest & -LineHistory.BYTES;
         all && line < end;
         line += LineHistory.BYTES) {
-      all = historyOf(line).isUpdatedByMany(between(reach.lowest, end, line, 2));
+      all = historyOf(line).isUpdatedByMany(between(access.lowest, end, line, 2));
     }
-    if (all) {
+    return all;
+  }
+
+  private long updatedByMany() {
+    if (isUpdatedByMany(reach)) {
       return lanes;
     }
     long found = 0;
     long one = (1L << (size >> 2)) - 1;
     for (long left = lanes; left != 0; left &= left - 1) {
-      long address = addresses[Long.numberOfTrailingZeros(left)];
+      long address = reach.addressOf(Long.numberOfTrailingZeros(left));
       found |= historyOf(address).isUpdatedByMany(one << (address >> 2)) ? left & -left : 0;
     }
     return found;
@@ -211,19 +236,19 @@ public final class RaceFinder implements LineHistory.Judge {
   private long group(long left) {
     int lane = Long.numberOfTrailingZeros(left);
     int end = Long.SIZE - Long.numberOfLeadingZeros(left);
-    long line = addresses[lane] & -LineHistory.BYTES;
+    long line = reach.addressOf(lane) & -LineHistory.BYTES;
     long words = 0;
     long last = 0;
     if (isRun) {
       int first = lane;
-      int room = (int) (line + LineHistory.BYTES - addresses[lane]);
-      lane = Math.min(end, lane + (room + size - 1) / size);
-      last = addresses[lane - 1];
-      words = between(addresses[first], last + size, line, 2);
+      int room = (int) (line + LineHistory.BYTES - reach.addressOf(lane));
+      lane = room >= (end - lane) * size ? end : lane + (room + size - 1) / size;
+      last = reach.addressOf(lane - 1);
+      words = between(reach.addressOf(first), last + size, line, 2);
     } else {
       long one = -1L >>> (Long.SIZE - (size >> 2));
       for (; lane < end; lane++) {
-        long address = addresses[lane];
+        long address = reach.addressOf(lane);
         if ((left >>> lane & 1) != 0) {
           if ((address & -LineHistory.BYTES) != line) {
             break;
@@ -245,11 +270,11 @@ public final class RaceFinder implements LineHistory.Judge {
     if (group == grouped && shift == 2 && from == groupLine) {
       return groupWords;
     } else if (group == grouped && isRun) {
-      return between(addresses[Long.numberOfTrailingZeros(group)], groupEnd, from, shift);
+      return between(reach.addressOf(Long.numberOfTrailingZeros(group)), groupEnd, from, shift);
     }
     long units = 0;
     for (long left = group; left != 0; left &= left - 1) {
-      long address = addresses[Long.numberOfTrailingZeros(left)];
+      long address = reach.addressOf(Long.numberOfTrailingZeros(left));
       units |= between(address, address + size, from, shift);
     }
     return units;
@@ -261,23 +286,21 @@ public final class RaceFinder implements LineHistory.Judge {
     return first < after ? (-1L << first) & (-1L >>> (Long.SIZE - after)) : 0;
   }
 
-  private LineHistory historyOf(long address) {
-    long index = address / LineHistory.BYTES;
-    long number = index / LaunchHistory.LINES_OF_A_REGION;
+  private LineRegion regionOf(long address) {
+    long number = address >> LineRegion.SHIFT;
     int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 58);
-    AtomicReferenceArray<@Nullable LineHistory> region = regions.get(slot);
-    if (region == null || regionNumbers[slot] != number) {
+    LineRegion region = regions[slot];
+    if (region == null || region.number != number) {
       region = launch.region(number);
-      regions.set(slot, region);
-      regionNumbers[slot] = number;
+      regions[slot] = region;
     }
-    int place = (int) index & (LaunchHistory.LINES_OF_A_REGION - 1);
-    LineHistory history = region.get(place);
-    if (history == null) {
-      LineHistory made = new LineHistory();
-      history = Objects.requireNonNullElse(region.compareAndExchange(place, null, made), made);
-    }
-    return history;
+    return region;
+  }
+
+  private LineHistory historyOf(long address) {
+    LineRegion region = regionOf(address);
+    LineHistory history = region.get(address);
+    return history != null ? history : region.put(address, new LineHistory());
   }
 
   private void forEachPart(
@@ -307,10 +330,22 @@ public final class RaceFinder implements LineHistory.Judge {
       forEachPart(history, line, group, this::acquire);
       return;
     }
-    Touch fresh = new Touch(order.now(), kind, site, passed);
-    Touch next = touch != null && touch.repeats(fresh) ? touch : fresh;
-    touch = next;
-    forEachPart(history, line, group, (part, units) -> part.note(next, units, this));
+    Touch next = touchOf(kind);
+    if (!bytewise && history.parts == null) {
+      start = line;
+      unit = Integer.BYTES;
+      history.note(next, unitsOf(group, line, 2), this);
+    } else {
+      forEachPart(history, line, group, (part, units) -> part.note(next, units, this));
+    }
+  }
+
+  private Touch touchOf(Touch.Kind kind) {
+    Moment now = order.now();
+    if (touch == null || !touch.is(now, kind, site, passed)) {
+      touch = new Touch(now, kind, site, passed);
+    }
+    return touch;
   }
 
   private void acquire(LineHistory history, long units) {
@@ -361,12 +396,13 @@ public final class RaceFinder implements LineHistory.Judge {
     long address = start + (long) unit * Long.numberOfTrailingZeros(units);
     int lane = Long.numberOfTrailingZeros(lanes);
     while ((lanes >>> lane & 1) == 0
-        || address < addresses[lane]
-        || address >= addresses[lane] + size) {
+        || address < reach.addressOf(lane)
+        || address >= reach.addressOf(lane) + size) {
       lane++;
     }
     Race race =
-        new Race(first, second, addresses[lane], size, lane, order.follows(first.moment, false));
+        new Race(
+            first, second, reach.addressOf(lane), size, lane, order.follows(first.moment, false));
     if (first.kind == Touch.Kind.READ
         || (second.kind == Touch.Kind.READ && first.kind.isAtomic())) {
       launch.suspect(plain.moment, address & -LineHistory.BYTES, race);

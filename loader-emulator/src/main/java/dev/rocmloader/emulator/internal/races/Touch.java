@@ -48,12 +48,13 @@ public final class Touch {
     this.passed = passed;
   }
 
+  boolean repeats(Touch other) {
+    return is(other.moment, other.kind, other.site, other.passed);
+  }
+
   /** Moments are compared as objects, since a wave keeps one for as long as it holds. */
   @SuppressWarnings("ReferenceEquality")
-  boolean repeats(Touch other) {
-    return moment == other.moment
-        && site == other.site
-        && kind == other.kind
-        && passed == other.passed;
+  boolean is(Moment when, Kind what, long where, @Nullable Knowledge with) {
+    return moment == when && site == where && kind == what && passed == with;
   }
 }

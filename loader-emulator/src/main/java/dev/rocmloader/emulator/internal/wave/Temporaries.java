@@ -13,13 +13,22 @@ public final class Temporaries {
   public final int[][] part = new int[1][Wave.MOST_LANES];
   public final int[][] permuted = new int[2][Wave.MOST_LANES];
 
-  private double[] sums = {};
+  private double[][] sums = {};
+  private final double[][][] factors = new double[4][0][];
 
-  /** For the largest result of a matrix product, which has 32 elements in each lane. */
-  public double[] sums() {
+  /** Six arrays for the largest result of a matrix product, which has 32 elements in each lane. */
+  public double[][] sums() {
     if (sums.length == 0) {
-      sums = new double[32 * Wave.MOST_LANES];
+      sums = new double[6][32 * Wave.MOST_LANES];
     }
     return sums;
+  }
+
+  /** One of four, each with so many arrays for up to 64 lines of a matrix. */
+  public double[][] factor(int which, int depth) {
+    if (factors[which].length < depth) {
+      factors[which] = new double[depth][Wave.MOST_LANES];
+    }
+    return factors[which];
   }
 }

@@ -93,6 +93,8 @@ public final class Wave {
   /** It grows as they are used, since many waves are short and need only a few. */
   private int[] @Nullable [] vectors = new int[16][];
 
+  private final long allLanes;
+
   /** What a vector register holds until it is written. */
   private int filler;
 
@@ -104,6 +106,7 @@ public final class Wave {
   public Wave(
       int size, GlobalMemory global, Lds lds, ScratchMemory scratch, Temporaries temporaries) {
     this.size = size;
+    allLanes = -1L >>> (Long.SIZE - size);
     this.global = global;
     this.lds = lds;
     this.temporaries = temporaries;
@@ -198,7 +201,8 @@ public final class Wave {
 
   /** A vector register's lanes. */
   public int[] vector(int index) {
-    int[] lanes = index >= 0 && index < vectors.length ? vectors[index] : null;
+    int[] @Nullable [] all = vectors;
+    int[] lanes = index >= 0 && index < all.length ? all[index] : null;
     return lanes != null ? lanes : addVector(index);
   }
 
@@ -242,12 +246,12 @@ public final class Wave {
   }
 
   public long allLanes() {
-    return -1L >>> (Long.SIZE - size);
+    return allLanes;
   }
 
   /** The active lanes. */
   public long exec() {
-    return mask(EXEC);
+    return pair(EXEC) & allLanes;
   }
 
   /** Shortens the turn, so that a wave that spins gives way to the one that it waits for. */

@@ -5,7 +5,7 @@ import static dev.rocmloader.emulator.internal.checks.LdsHistory.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LdsHistoryTest {
@@ -38,13 +38,15 @@ class LdsHistoryTest {
         bytes.enter(wave);
         int size = SIZES[random.nextInt(SIZES.length)];
         int kind = random.nextInt(5) == 0 ? WRITE : READ;
-        long[] addresses =
-            random.longs(3, 0, limit / size - 1).map(index -> index * size).toArray();
-        int lanes = random.nextInt(1, 8);
+        int[] addresses = random.ints(3, 0, limit / size - 1).map(index -> index * size).toArray();
+        if (random.nextBoolean() && addresses[0] + 9 * size <= limit) {
+          addresses = IntStream.iterate(addresses[0], at -> at + size).limit(8).toArray();
+        }
+        int lanes = addresses.length == 8 ? 255 >> random.nextInt(5) : random.nextInt(1, 8);
         int offset = size * random.nextInt(2);
         for (int lane = 0; lane < addresses.length; lane++) {
           for (int i = 0; (lanes >> lane & 1) != 0 && i < size; i++) {
-            sound &= bytes.visitByte((int) addresses[lane] + offset + i, kind);
+            sound &= bytes.visitByte(addresses[lane] + offset + i, kind);
           }
         }
         footprint.set(addresses, lanes);
@@ -63,7 +65,7 @@ class LdsHistoryTest {
   @Test
   void remembersMoreReadsThanItCanPutOff() {
     LdsHistory history = new LdsHistory(4 * 64 * 200, rules);
-    footprint.set(LongStream.range(0, 64).map(lane -> 4 * lane).toArray(), -1);
+    footprint.set(IntStream.range(0, 64).map(lane -> 4 * lane).toArray(), -1);
     for (int kind : new int[] {WRITE, READ}) {
       history.passBarrier();
       history.enter(0);
