@@ -43,7 +43,7 @@ EXPORT uint64_t rocm_simulator_thread_time(void) {
   return used.tv_sec * 1000000000UL + used.tv_nsec;
 }
 
-EXPORT void rocm_simulator_next_kernel(struct kernel_job *job) { queues_next_kernel(job); }
+EXPORT int rocm_simulator_next_kernel(struct kernel_job *job) { return queues_next_kernel(job); }
 
 EXPORT int rocm_simulator_finish_kernel(struct kernel_job *job, const char *fault) {
   bool more = queues_finish_kernel(job, fault);

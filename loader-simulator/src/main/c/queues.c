@@ -33,6 +33,8 @@ enum { MAX_QUEUES = 4096, DOORBELLS_PER_GPU = 1024, DOORBELL_SIZE = 8 };
  * part of the time it has been idle: busy queues are served promptly, and idle ones cost little. */
 enum { SHORTEST_SLEEP_NS = 10000, LONGEST_SLEEP_NS = 2000000, IDLE_FRACTION = 8 };
 
+enum { KERNEL_WAIT_NS = 8000000 };
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue queues[MAX_QUEUES];
 static _Atomic uint32_t slots_used;
@@ -295,20 +297,32 @@ static void describe(uint32_t id, struct kernel_job *job) {
   memory_unlock();
 }
 
-void queues_next_kernel(struct kernel_job *job) {
-  pthread_mutex_lock(&lock);
-  for (uint32_t id = 0;; id++) {
-    if (id >= slots_used) {
-      pthread_cond_wait(&kernel_ready, &lock);
-      id = 0;
-    }
+static bool take_kernel(struct kernel_job *job) {
+  for (uint32_t id = 0; id < slots_used; id++) {
     if (queues[id].gpu && queues[id].kernel == KERNEL_READY) {
       queues[id].kernel = KERNEL_RUNNING;
       describe(id, job);
-      break;
+      return true;
     }
   }
+  return false;
+}
+
+/* It gives up soon, since a JVM that exits waits 300 ms for a thread that stays in native code. */
+bool queues_next_kernel(struct kernel_job *job) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_nsec += KERNEL_WAIT_NS;
+  deadline.tv_sec += deadline.tv_nsec / 1000000000;
+  deadline.tv_nsec %= 1000000000;
+  pthread_mutex_lock(&lock);
+  bool taken = take_kernel(job);
+  if (!taken) {
+    (void)pthread_cond_timedwait(&kernel_ready, &lock, &deadline);
+    taken = take_kernel(job);
+  }
   pthread_mutex_unlock(&lock);
+  return taken;
 }
 
 bool queues_finish_kernel(struct kernel_job *job, const char *fault) {

@@ -252,8 +252,8 @@ void queues_set_label(uint64_t handle, uint64_t index, struct label *label);
 enum progress { NONE_LEFT, WAITING, RUNNING };
 /* What has become of an owner's packets, or for 0 of all. Those that wait may never run. */
 enum progress queues_progress(uint64_t owner);
-/* Waits until a queue has reached a kernel. */
-void queues_next_kernel(struct kernel_job *job);
+/* Waits a short time for a queue to reach a kernel. False if none has. */
+bool queues_next_kernel(struct kernel_job *job);
 /* `fault` is empty if the kernel ran to its end. True if the job is now the queue's next kernel,
  * which saves waking another thread. */
 bool queues_finish_kernel(struct kernel_job *job, const char *fault);

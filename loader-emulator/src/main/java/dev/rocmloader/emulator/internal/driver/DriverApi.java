@@ -11,7 +11,7 @@ public interface DriverApi {
 
   int rocm_simulator_start_emulating();
 
-  void rocm_simulator_next_kernel(Cell job);
+  int rocm_simulator_next_kernel(Cell job);
 
   int rocm_simulator_finish_kernel(Cell job, String fault);
 

@@ -88,7 +88,9 @@ final class KernelQueues {
   private void serve() {
     while (true) {
       Cell job = new Cell(NAME + NAME_SIZE);
-      driver.rocm_simulator_next_kernel(job);
+      while (driver.rocm_simulator_next_kernel(job) == 0) {
+        // Each wait is short, so that the JVM can exit.
+      }
       try {
         threads.execute(() -> run(job));
       } catch (UnavailableException noThread) {
