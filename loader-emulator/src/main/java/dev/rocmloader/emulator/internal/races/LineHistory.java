@@ -131,6 +131,9 @@ final class LineHistory {
 
   void note(Touch next, long units, Judge judge) {
     if ((units & touched) != 0) {
+      if (next.kind == Touch.Kind.READ && (units & changed) == 0 && renew(next, units)) {
+        return;
+      }
       judge(next, units, judge);
       if (next.kind == Touch.Kind.WRITE) {
         replaceAll(units);
@@ -142,6 +145,19 @@ final class LineHistory {
       updatedByMany &= ~units;
     }
     add(next, units);
+  }
+
+  /** A wave that reads the same again only makes its earlier read a later one. */
+  private boolean renew(Touch read, long units) {
+    for (int i = count - 1; i >= 0 && i >= count - RECENT; i--) {
+      if (masks[i] == units
+          && touches[i].kind == Touch.Kind.READ
+          && touches[i].moment.isOfTheSameWave(read.moment)) {
+        touches[i] = read;
+        return true;
+      }
+    }
+    return false;
   }
 
   private void judge(Touch next, long units, Judge judge) {
