@@ -20,11 +20,13 @@ public final class Reach {
   /** The low bits that any address has. */
   public long anyBits;
 
-  /** Takes a mask with at least one lane. */
   public Reach set(long[] starts, long active, int bytes) {
     addresses = starts;
     lanes = active;
     size = bytes;
+    if (active == 0) {
+      return this;
+    }
     first = Long.numberOfTrailingZeros(active);
     int last = Long.SIZE - 1 - Long.numberOfLeadingZeros(active);
     boolean solid = Long.bitCount(active) == last - first + 1;
@@ -71,6 +73,28 @@ public final class Reach {
 
   public long addressOf(int lane) {
     return isRun ? lowest + (long) size * (lane - first) : addresses[lane];
+  }
+
+  /** Whether each lane lies after the one before, so that none overlap. */
+  public boolean rises() {
+    long free = Long.MIN_VALUE;
+    for (long left = lanes; left != 0; left &= left - 1) {
+      long address = addressOf(Long.numberOfTrailingZeros(left));
+      if (address < free) {
+        return false;
+      }
+      free = address + size;
+    }
+    return true;
+  }
+
+  /** A copy of each lane's address. */
+  public long[] addresses() {
+    long[] all = new long[Long.SIZE];
+    for (long left = lanes; left != 0; left &= left - 1) {
+      all[Long.numberOfTrailingZeros(left)] = addressOf(Long.numberOfTrailingZeros(left));
+    }
+    return all;
   }
 
   private boolean isEven(int last) {

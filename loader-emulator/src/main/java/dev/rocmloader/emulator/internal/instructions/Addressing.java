@@ -4,6 +4,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U64;
 
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
@@ -27,6 +28,11 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
     FLAT,
     LDS,
     SCRATCH
+  }
+
+  /** A load or a store, with the data as {@link AddressSpace} lays it out. */
+  interface Access {
+    void run(Wave wave, int[][] words);
   }
 
   /** In a buffer's descriptor: each lane's id is added, as only scratch memory has it. */
@@ -102,26 +108,38 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
     };
   }
 
-  void load(Wave wave, int size, int[][] words) {
-    if (space == Space.LDS) {
-      wave.lds.load(wave.vector(register), (int) offset, wave.exec(), size, words);
-    } else if (!isRun(wave, size) || !wave.global.loadRun(first(wave), wave.exec(), size, words)) {
-      space(wave).load(compute(wave), wave.exec(), size, words);
-    }
+  /** Each kind of memory has a class of its own, which keeps the JIT's methods small. */
+  Access loading(int size) {
+    return switch (space) {
+      case LDS ->
+          (wave, words) ->
+              wave.lds.load(wave.vector(register), (int) offset, wave.exec(), size, words);
+      case GLOBAL -> (wave, words) -> wave.global.load(reach(wave, size), words);
+      default -> (wave, words) -> space(wave).load(compute(wave), wave.exec(), size, words);
+    };
   }
 
-  void store(Wave wave, int size, int[][] words) {
-    if (space == Space.LDS) {
-      wave.lds.store(wave.vector(register), (int) offset, wave.exec(), size, words);
-    } else if (!isRun(wave, size) || !wave.global.storeRun(first(wave), wave.exec(), size, words)) {
-      space(wave).store(compute(wave), wave.exec(), size, words);
-    }
+  Access storing(int size) {
+    return switch (space) {
+      case LDS ->
+          (wave, words) ->
+              wave.lds.store(wave.vector(register), (int) offset, wave.exec(), size, words);
+      case GLOBAL -> (wave, words) -> wave.global.store(reach(wave, size), words);
+      default -> (wave, words) -> space(wave).store(compute(wave), wave.exec(), size, words);
+    };
+  }
+
+  private Reach reach(Wave wave, int size) {
+    Reach reach = wave.global.reach;
+    return isRun(wave, size)
+        ? reach.setRun(first(wave), wave.exec(), size)
+        : reach.set(compute(wave), wave.exec(), size);
   }
 
   /** Whether the first lanes take neighbouring bytes of global memory, as most accesses do. */
   private boolean isRun(Wave wave, int size) {
     long exec = wave.exec();
-    if (space != Space.GLOBAL || register < 0 || exec == 0 || !Wave.hasNoGaps(exec)) {
+    if (register < 0 || exec == 0 || !Wave.hasNoGaps(exec)) {
       return false;
     }
     int last = Long.bitCount(exec) - 1;

@@ -11,6 +11,7 @@ import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
+import dev.rocmloader.emulator.internal.instructions.Addressing.Access;
 import dev.rocmloader.emulator.internal.memory.AddressSpace;
 import dev.rocmloader.emulator.internal.memory.Operation;
 import dev.rocmloader.emulator.internal.operands.Scalar;
@@ -110,20 +111,20 @@ final class LoadsAndStores {
 
   private static Instruction load(Syntax syntax, int count) {
     int first = syntax.vector(0);
-    Addressing from = Addressing.take(syntax, 1, 2);
-    return polling(syntax, wave -> from.load(wave, 4 * count, registers(wave, first, count)));
+    Access from = Addressing.take(syntax, 1, 2).loading(4 * count);
+    return polling(syntax, wave -> from.run(wave, registers(wave, first, count)));
   }
 
   private static Instruction partLoad(Syntax syntax, Type type, int shift, int mask) {
     int register = syntax.vector(0);
-    Addressing from = Addressing.take(syntax, 1, 2);
+    Access from = Addressing.take(syntax, 1, 2).loading(type.bits / 8);
     int extension = extension(type);
     int kept = syntax.generation().keepsOtherHalfInLoads() ? ~mask : 0;
     return polling(
         syntax,
         wave -> {
           long exec = wave.exec();
-          from.load(wave, type.bits / 8, wave.temporaries.part);
+          from.run(wave, wave.temporaries.part);
           insert(
               wave.temporaries.part[0], extension, shift, mask, kept, wave.vector(register), exec);
         });
@@ -167,16 +168,16 @@ final class LoadsAndStores {
 
   private static Instruction store(Syntax syntax, int count) {
     int first = syntax.vector(dataOf(syntax));
-    Addressing to = destination(syntax);
-    return wave -> to.store(wave, 4 * count, registers(wave, first, count));
+    Access to = destination(syntax).storing(4 * count);
+    return wave -> to.run(wave, registers(wave, first, count));
   }
 
   private static Instruction partStore(Syntax syntax, Type type, int shift) {
     int register = syntax.vector(dataOf(syntax));
-    Addressing to = destination(syntax);
+    Access to = destination(syntax).storing(type.bits / 8);
     return wave -> {
       extract(wave.vector(register), shift, wave.temporaries.part[0]);
-      to.store(wave, type.bits / 8, wave.temporaries.part);
+      to.run(wave, wave.temporaries.part);
     };
   }
 

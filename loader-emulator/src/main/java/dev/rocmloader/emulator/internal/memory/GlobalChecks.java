@@ -93,17 +93,7 @@ public final class GlobalChecks {
   /** Refuses a store in which two lanes put different values in one place. */
   void checkLanes(
       long[] addresses, long lanes, int size, int[][] words, LongFunction<String> where) {
-    long previous = Long.MIN_VALUE;
-    boolean apart = true;
-    for (int lane = Long.numberOfTrailingZeros(lanes), end = Words.span(lanes);
-        lane < end;
-        lane++) {
-      if ((lanes >>> lane & 1) != 0) {
-        apart &= addresses[lane] >= previous + size;
-        previous = addresses[lane];
-      }
-    }
-    for (long left = apart || coherent ? 0 : lanes; left != 0; left &= left - 1) {
+    for (long left = coherent ? 0 : lanes; left != 0; left &= left - 1) {
       int lane = Long.numberOfTrailingZeros(left);
       for (int other = lane - 1; other >= 0; other--) {
         long distance = addresses[lane] - addresses[other];

@@ -22,8 +22,9 @@ public final class GlobalMemory implements AddressSpace {
   private final HeldWindows windows;
   private final PendingSums sums = new PendingSums();
 
-  // The access that is running, and some of its lanes.
-  private final Reach reach = new Reach();
+  /** For the access that is running. */
+  public final Reach reach = new Reach();
+
   private final Reach part = new Reach();
 
   private @Nullable Trace trace;
@@ -137,40 +138,28 @@ public final class GlobalMemory implements AddressSpace {
 
   @Override
   public void load(long[] addresses, long lanes, int size, int[][] words) {
-    if (lanes == 0) {
+    load(reach.set(addresses, lanes, size), words);
+  }
+
+  /** Takes {@link #reach}. */
+  public void load(Reach all, int[][] words) {
+    if (all.lanes == 0) {
       return;
     }
-    reach.set(addresses, lanes, size);
-    if ((trace == null || !trace.replaying) && loadPlainly(words)) {
-      if (trace != null) {
-        trace.add(addresses, lanes, Words.copy(words, size));
-      }
-    } else {
-      loadWithCare(addresses, lanes, size, words, false);
-    }
-  }
-
-  /** For neighbouring lanes and bytes. If false, nothing is done, and it needs {@link #load}. */
-  public boolean loadRun(long start, long lanes, int size, int[][] words) {
-    reach.setRun(start, lanes, size);
-    return trace == null && loadPlainly(words);
-  }
-
-  private boolean loadPlainly(int[][] words) {
-    sums.settle(reach.lowest, reach.highest + reach.size);
-    if (!isPlain(reach)) {
-      return false;
+    sums.settle(all.lowest, all.highest + all.size);
+    if ((trace != null && trace.replaying) || !isPlain(all)) {
+      loadWithCare(all.addresses(), all.lanes, all.size, words, false);
+      return;
     }
     // A flag is judged once it is read, when the write that it shows is sure to have been noted.
-    if (checks.races != null && (checks.coherent || reach.lowest == reach.highest)) {
-      windows.last.load(reach, checks.spare);
-      checks.judgeRead(reach);
-      Words.assign(words, checks.spare, reach.lanes, reach.size);
-    } else {
-      checks.judgeRead(reach);
-      windows.last.load(reach, words);
+    windows.last.load(all, checks.races == null ? words : checks.spare);
+    checks.judgeRead(all);
+    if (checks.races != null) {
+      Words.assign(words, checks.spare, all.lanes, all.size);
     }
-    return true;
+    if (trace != null) {
+      trace.add(all.addresses(), all.lanes, Words.copy(words, all.size));
+    }
   }
 
   private boolean isPlain(Reach all) {
@@ -238,50 +227,59 @@ public final class GlobalMemory implements AddressSpace {
 
   @Override
   public void store(long[] addresses, long lanes, int size, int[][] words) {
-    if (lanes == 0) {
+    store(reach.set(addresses, lanes, size), words);
+  }
+
+  /** Takes {@link #reach}. */
+  public void store(Reach all, int[][] words) {
+    if (all.lanes == 0 || (trace != null && !follow(trace, words))) {
       return;
     }
-    if (trace != null) {
-      if (trace.replaying) {
-        trace.store(
-            addresses,
-            lanes,
-            size,
-            words,
-            checks.coherent,
-            address -> windows.find(address, 1).spoil(address));
-        return;
-      }
-      trace.add(addresses, lanes, Words.copy(words, size));
-    }
-    writers |= lanes;
+    writers |= all.lanes;
     sums.settle();
-    checks.count(reach.set(addresses, lanes, size), Operation.WRITE);
-    boolean whole = inOneWindow(reach) && windows.last.writable;
-    if (whole) {
-      store(windows.last, words);
+    checks.count(all, Operation.WRITE);
+    if (!inOneWindow(all) || !windows.last.writable) {
+      storeEachLane(all.addresses(), all.lanes, all.size, words);
+      return;
     }
-    for (long left = whole ? 0 : lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      reach.set(addresses, 1L << lane, size);
-      store(require(lane, addresses[lane], size, Operation.WRITE), words);
-    }
-    if (checks.races != null && !(whole && reach.isRun)) {
-      checks.checkLanes(
-          addresses, lanes, size, words, address -> where(address, size, Operation.WRITE));
+    store(windows.last, words);
+    if (!all.isRun) {
+      checkLanes(words);
     }
   }
 
-  /** As {@link #loadRun}. */
-  public boolean storeRun(long start, long lanes, int size, int[][] words) {
-    if (trace != null || !inOneWindow(reach.setRun(start, lanes, size)) || !windows.last.writable) {
+  /** False for a twin, which only compares its store with the original's. */
+  private boolean follow(Trace followed, int[][] words) {
+    if (followed.replaying) {
+      followed.store(
+          reach.addresses(),
+          reach.lanes,
+          reach.size,
+          words,
+          checks.coherent,
+          address -> windows.find(address, 1).spoil(address));
       return false;
     }
-    writers |= lanes;
-    sums.settle();
-    checks.count(reach, Operation.WRITE);
-    store(windows.last, words);
+    followed.add(reach.addresses(), reach.lanes, Words.copy(words, reach.size));
     return true;
+  }
+
+  private void storeEachLane(long[] addresses, long lanes, int size, int[][] words) {
+    for (long left = lanes; left != 0; left &= left - 1) {
+      int lane = Long.numberOfTrailingZeros(left);
+      reach.setRun(addresses[lane], 1L << lane, size);
+      store(require(lane, addresses[lane], size, Operation.WRITE), words);
+    }
+    reach.set(addresses, lanes, size);
+    checkLanes(words);
+  }
+
+  private void checkLanes(int[][] words) {
+    if (checks.races != null && !reach.rises()) {
+      int size = reach.size;
+      checks.checkLanes(
+          reach.addresses(), reach.lanes, size, words, at -> where(at, size, Operation.WRITE));
+    }
   }
 
   private void store(Window window, int[][] words) {

@@ -181,23 +181,12 @@ public final class Window {
   }
 
   void load(Reach reach, int[][] words) {
-    long lanes = reach.lanes;
-    int[] first = words[0];
     if (isRow(reach)) {
       int index = (int) (reach.lowest - start) >> 2;
-      ints.get(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
-      return;
-    }
-    int size = reach.size;
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      int index = (int) (reach.addressOf(lane) - start);
-      switch (size) {
-        case 1 -> first[lane] = bytes.get(index) & 0xff;
-        case 2 -> first[lane] = bytes.getChar(index);
-        case 4 -> first[lane] = bytes.getInt(index);
-        default -> loadWords(index, lane, size >> 2, words);
-      }
+      ints.get(
+          index, words[0], Long.numberOfTrailingZeros(reach.lanes), Long.bitCount(reach.lanes));
+    } else {
+      Width.of(reach.size).load(bytes, start, reach, words);
     }
   }
 
@@ -210,51 +199,18 @@ public final class Window {
     }
   }
 
-  /** Pairs move as one, since a load of 64 bits may be an atomic one. */
-  private void loadWords(int index, int lane, int count, int[][] words) {
-    for (int i = 0; i + 1 < count; i += 2) {
-      long pair = bytes.getLong(index + 4 * i);
-      words[i][lane] = (int) pair;
-      words[i + 1][lane] = (int) (pair >> 32);
-    }
-    if (count % 2 != 0) {
-      words[count - 1][lane] = bytes.getInt(index + 4 * (count - 1));
-    }
-  }
-
   void store(Reach reach, int[][] words) {
     put(reach, words);
     noteWritten(reach);
   }
 
   private void put(Reach reach, int[][] words) {
-    long lanes = reach.lanes;
-    int[] first = words[0];
     if (isRow(reach)) {
       int index = (int) (reach.lowest - start) >> 2;
-      ints.put(index, first, Long.numberOfTrailingZeros(lanes), Long.bitCount(lanes));
-      return;
-    }
-    int size = reach.size;
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      int index = (int) (reach.addressOf(lane) - start);
-      switch (size) {
-        case 1 -> bytes.put(index, (byte) first[lane]);
-        case 2 -> bytes.putShort(index, (short) first[lane]);
-        case 4 -> bytes.putInt(index, first[lane]);
-        default -> storeWords(index, lane, size >> 2, words);
-      }
-    }
-  }
-
-  private void storeWords(int index, int lane, int count, int[][] words) {
-    for (int i = 0; i + 1 < count; i += 2) {
-      long low = Integer.toUnsignedLong(words[i][lane]);
-      bytes.putLong(index + 4 * i, low | (long) words[i + 1][lane] << 32);
-    }
-    if (count % 2 != 0) {
-      bytes.putInt(index + 4 * (count - 1), words[count - 1][lane]);
+      ints.put(
+          index, words[0], Long.numberOfTrailingZeros(reach.lanes), Long.bitCount(reach.lanes));
+    } else {
+      Width.of(reach.size).store(bytes, start, reach, words);
     }
   }
 

@@ -102,12 +102,14 @@ public final class RaceFinder implements LineHistory.Judge {
   private boolean isNotedAtOnce(long line, long group) {
     LineRegion region = regionOf(line);
     LineHistory history = region.get(line);
-    if (history != null) {
-      return !bytewise && history.isReadByMany(unitsOf(group, line, 2));
-    } else if (bytewise) {
+    if (bytewise) {
       return false;
     }
-    LineHistory made = new LineHistory(touchOf(Touch.Kind.READ), unitsOf(group, line, 2));
+    long units = unitsOf(group, line, 2);
+    if (history != null) {
+      return history.isReadByMany(units);
+    }
+    LineHistory made = new LineHistory(touchOf(Touch.Kind.READ), units);
     return region.put(line, made).equals(made);
   }
 
@@ -141,12 +143,11 @@ public final class RaceFinder implements LineHistory.Judge {
         for (; line < groupEnd; line += LineHistory.BYTES) {
           LineHistory history = historyOf(line);
           synchronized (history) {
-            visit(
-                history,
-                line,
-                atomic ? group : changing,
-                atomic ? Touch.Kind.SWAP : Touch.Kind.WRITE);
-            visit(history, line, atomic ? 0 : group & ~changing, Touch.Kind.REWRITE);
+            for (long rest = group; rest != 0; ) {
+              long some = atomic || (rest & changing) == 0 ? rest : changing;
+              rest &= ~some;
+              visit(history, line, some, atomic ? Touch.Kind.SWAP : kindOf(some & changing));
+            }
           }
         }
       }
@@ -154,6 +155,10 @@ public final class RaceFinder implements LineHistory.Judge {
     if (atomic) {
       order.signalled();
     }
+  }
+
+  private static Touch.Kind kindOf(long changing) {
+    return changing == 0 ? Touch.Kind.REWRITE : Touch.Kind.WRITE;
   }
 
   /**
@@ -306,16 +311,12 @@ public final class RaceFinder implements LineHistory.Judge {
   private void forEachPart(
       LineHistory history, long line, long group, ObjLongConsumer<LineHistory> action) {
     if (!bytewise && history.parts == null) {
-      start = line;
-      unit = Integer.BYTES;
       action.accept(history, unitsOf(group, line, 2));
       return;
     }
-    unit = 1;
     LineHistory[] parts = history.split();
     for (int i = 0; i < parts.length; i++) {
-      start = line + (long) Long.SIZE * i;
-      long units = unitsOf(group, start, 0);
+      long units = unitsOf(group, line + (long) Long.SIZE * i, 0);
       if (units != 0) {
         action.accept(parts[i], units);
       }
@@ -326,17 +327,20 @@ public final class RaceFinder implements LineHistory.Judge {
   private void visit(LineHistory history, long line, long group, Touch.@Nullable Kind kind) {
     if (group == 0) {
       return;
-    } else if (kind == null) {
-      forEachPart(history, line, group, this::acquire);
-      return;
     }
-    Touch next = touchOf(kind);
-    if (!bytewise && history.parts == null) {
-      start = line;
-      unit = Integer.BYTES;
-      history.note(next, unitsOf(group, line, 2), this);
-    } else {
-      forEachPart(history, line, group, (part, units) -> part.note(next, units, this));
+    // Each call stands once, or the JIT would take seconds to inline them all.
+    LineHistory[] parts = bytewise || history.parts != null ? history.split() : null;
+    unit = parts == null ? Integer.BYTES : 1;
+    for (start = line; start < line + LineHistory.BYTES; start += (long) Long.SIZE * unit) {
+      long units = unitsOf(group, start, parts == null ? 2 : 0);
+      LineHistory part = parts == null ? history : parts[(int) (start - line) / Long.SIZE];
+      if (units == 0) {
+        continue;
+      } else if (kind != null) {
+        part.note(touchOf(kind), units, this);
+      } else {
+        acquire(part, units);
+      }
     }
   }
 
