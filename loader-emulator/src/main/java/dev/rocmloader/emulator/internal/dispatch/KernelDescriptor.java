@@ -210,9 +210,9 @@ final class KernelDescriptor {
     int[][] ids = new int[generation.packsThreadIds() ? 1 : 3][threads];
     int dimensions = (resources >> 11 & 3) + 1;
     for (int thread = 0; thread < threads; thread++) {
-      int x = thread % width;
-      int y = dimensions > 1 ? thread / width % height : 0;
-      int z = dimensions > 2 ? thread / width / height : 0;
+      int x = thread < width ? thread : thread % width;
+      int y = dimensions > 1 && thread >= width ? thread / width % height : 0;
+      int z = dimensions > 2 && thread >= width ? thread / width / height : 0;
       if (generation.packsThreadIds()) {
         ids[0][thread] = x | y << 10 | z << 20;
       } else {

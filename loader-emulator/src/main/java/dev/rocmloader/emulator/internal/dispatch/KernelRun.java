@@ -60,6 +60,9 @@ public final class KernelRun {
 
   private static final long SHORT_NANOS = 200_000;
 
+  private static final ThreadLocal<Temporaries> TEMPORARIES =
+      ThreadLocal.withInitial(Temporaries::new);
+
   private final Packet packet;
   private final EmulatedChip chip;
   private final Allocations allocations;
@@ -194,7 +197,7 @@ public final class KernelRun {
                   kernel,
                   kernel.inspection(rules, packet, memory),
                   memory,
-                  new Temporaries(),
+                  TEMPORARIES.get(),
                   counts,
                   trace))
           .run();

@@ -40,10 +40,11 @@ public final class RaceFinder implements LineHistory.Judge {
   private @Nullable Touch touch;
   private @Nullable Knowledge passed;
 
-  // The latest group of lanes, its first line, the words that it has there, and where it ends.
+  // The latest group of lanes, its first line, the words that it has there, and its bytes.
   private long grouped;
   private long groupLine;
   private long groupWords;
+  private long groupStart;
   private long groupEnd;
 
   /** The first byte and the bytes of a unit, in the history that is being visited. */
@@ -244,6 +245,7 @@ public final class RaceFinder implements LineHistory.Judge {
     long line = reach.addressOf(lane) & -LineHistory.BYTES;
     long words = 0;
     long last = 0;
+    groupStart = reach.addressOf(lane);
     if (isRun) {
       int first = lane;
       int room = (int) (line + LineHistory.BYTES - reach.addressOf(lane));
@@ -259,6 +261,7 @@ public final class RaceFinder implements LineHistory.Judge {
             break;
           }
           words |= one << (address >> 2);
+          groupStart = Math.min(groupStart, address);
           last = Math.max(last, address);
         }
       }
@@ -278,7 +281,8 @@ public final class RaceFinder implements LineHistory.Judge {
       return between(reach.addressOf(Long.numberOfTrailingZeros(group)), groupEnd, from, shift);
     }
     long units = 0;
-    for (long left = group; left != 0; left &= left - 1) {
+    boolean apart = group == grouped && (groupEnd <= from || groupStart >= from + (64L << shift));
+    for (long left = apart ? 0 : group; left != 0; left &= left - 1) {
       long address = reach.addressOf(Long.numberOfTrailingZeros(left));
       units |= between(address, address + size, from, shift);
     }

@@ -29,6 +29,7 @@ class FusedLoopTest {
   @ValueSource(
       strings = {
         "v_mov_b32_e32 v0, s2",
+        "v_mov_b32_e32 v0, v1",
         "v_mov_b64_e32 v[0:1], v[1:2]",
         "v_add_u32_e32 v0, v0, v1",
         "v_sub_u32_e64 v0, v1, v2 clamp",
@@ -90,6 +91,44 @@ class FusedLoopTest {
             .as("lanes %x in mode %x", exec, mode)
             .isDeepEqualTo(after(translate(line), wave(seed, exec, mode)));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s_mov_b32 s0, -1",
+        "s_mov_b64 s[0:1], -2",
+        "s_movk_i32 s0, 0x8000",
+        "s_sext_i32_i8 s0, s1",
+        "s_add_i32 s0, s0, s1",
+        "s_addc_u32 s0, s1, 0x80000000",
+        "s_addk_i32 s0, 0xffff",
+        "s_ashr_i64 s[0:1], s[2:3], s4",
+        "s_bfe_i32 s0, s1, s2",
+        "s_cselect_b64 s[0:1], exec, 0",
+        "s_mul_hi_i32 s0, s1, s2",
+        "s_min_u32 s0, s1, s2",
+        "s_pack_lh_b32_b16 s0, s1, s2",
+        "s_cmp_lt_i32 s0, s1",
+        "s_cmpk_gt_u32 s0, 0x8000",
+        "s_cmp_eq_u64 s[0:1], s[2:3]",
+        "s_bitcmp0_b64 s[0:1], s2",
+        "s_and_saveexec_b64 s[0:1], s[0:1]",
+        "s_andn2_wrexec_b64 s[0:1], vcc",
+        "s_or_saveexec_b32 s0, src_scc"
+      })
+  void givesTheSameScalars(String line) {
+    ScalarOperation hot = (ScalarOperation) InstructionSet.translate(line, 0, Generation.CDNA3);
+    assertThat(hot.count(HotShapes.LANES)).isTrue();
+    for (int seed = 0; seed < 200; seed++) {
+      Wave fused = wave(seed, seed * 0x1234_5678_9abcL, 0);
+      fused.scc = seed % 2 == 0;
+      Wave cold = fused.copy(fused.lds);
+      hot.execute(fused);
+      InstructionSet.translate(line, 0, Generation.CDNA3).execute(cold);
+      assertThat(fused.scalars).isEqualTo(cold.scalars);
+      assertThat(fused.scc).isEqualTo(cold.scc);
     }
   }
 
