@@ -27,6 +27,9 @@ final class Emulated implements Machine {
   static final int FLOATS = 151;
   private static final int AS_IS = 111;
 
+  /** It keeps the sums in range. RDNA uses its matrix instructions only for a result of halves. */
+  static final float SCALE_OF_HALVES = 0x1p-10f;
+
   @CheckStatus
   interface Blas {
     @Symbol("rocblas_create_handle")
@@ -124,15 +127,15 @@ final class Emulated implements Machine {
     Blas blas = Rocm.runtime().open("rocblas").bind(Blas.class);
     long[] handle = new long[1];
     blas.create(handle);
-    DeviceBuffer c = gpu.allocate((long) Float.BYTES * n * n);
-    float[] one = {1};
+    DeviceBuffer c = gpu.allocate(type == HALVES ? 2L * n * n : 4L * n * n);
+    float[] scale = {type == HALVES ? SCALE_OF_HALVES : 1};
     float[] zero = {0};
     return job(
         c,
         () ->
             blas.gemm(
-                handle[0], AS_IS, AS_IS, n, n, n, one, a, type, n, b, type, n, zero, c, FLOATS, n,
-                c, FLOATS, n, FLOATS, 0, 0, 0));
+                handle[0], AS_IS, AS_IS, n, n, n, scale, a, type, n, b, type, n, zero, c, type, n,
+                c, type, n, FLOATS, 0, 0, 0));
   }
 
   private DeviceBuffer kept(DeviceBuffer buffer) {

@@ -100,7 +100,8 @@ enum Workload {
       case HISTOGRAM -> histogram();
       case REDUCTION -> floats(BLOCKS, block -> sum(BLOCK, i -> X[block * BLOCK + i]));
       case PRODUCT -> product(ORDER);
-      case SGEMM, HGEMM -> product(GEMM_ORDER);
+      case SGEMM -> product(GEMM_ORDER);
+      case HGEMM -> pairsOfHalves(product(GEMM_ORDER));
       case STEREO -> Job.widened(Reference.match(SCENE.left(), SCENE.right()).pixels());
       case SORT -> sortedTiles();
     };
@@ -124,6 +125,15 @@ enum Workload {
 
   private static int[] product(int n) {
     return floats(n * n, at -> sum(n, k -> X[at / n * n + k] * Y[k * n + at % n]));
+  }
+
+  private static int[] pairsOfHalves(int[] floats) {
+    int[] pairs = new int[floats.length / 2];
+    for (int i = 0; i < floats.length; i++) {
+      float scaled = Float.intBitsToFloat(floats[i]) * Emulated.SCALE_OF_HALVES;
+      pairs[i / 2] |= Short.toUnsignedInt(Float.floatToFloat16(scaled)) << (16 * (i % 2));
+    }
+    return pairs;
   }
 
   private static int[] sortedTiles() {

@@ -1,4 +1,4 @@
-// The example's stereo.hip in OpenCL. Oclgrind has no shuffles, so a work-group with an item for
+// The example's stereo.hip in OpenCL. OpenCL 1.2 has no shuffles, so a work-group with an item for
 // each disparity stands for a wave, and finds its minimum in local memory.
 #define DISPARITIES 64
 #define PATHS 4
