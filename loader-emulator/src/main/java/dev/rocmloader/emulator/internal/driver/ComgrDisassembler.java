@@ -3,6 +3,7 @@ package dev.rocmloader.emulator.internal.driver;
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.disassembly.WorkerDisassembler;
 import dev.rocmloader.core.internal.disassembly.WorkerDisassembler.Extent;
+import dev.rocmloader.core.internal.discovery.Installation;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.EmulatedChip;
@@ -27,13 +28,14 @@ final class ComgrDisassembler implements Disassembler {
   private final WorkerDisassembler worker = new WorkerDisassembler();
 
   private final AtomicLong requests = new AtomicLong();
+  private volatile @Nullable Installation installation;
 
   @Override
   public List<Line> disassemble(EmulatedChip chip, byte[] code) {
     if (requests.incrementAndGet() > MOST_CACHED) {
       return ask(chip, code);
     }
-    CachedListing cached = new CachedListing(NativeRuntime.installation(), chip.name(), code);
+    CachedListing cached = new CachedListing(installation(), chip.name(), code);
     String listing = cached.get();
     if (listing != null) {
       List<Line> lines = new ArrayList<>();
@@ -52,6 +54,14 @@ final class ComgrDisassembler implements Disassembler {
     return lines;
   }
 
+  /** Under the command run, each call would search for it anew. */
+  private Installation installation() {
+    if (installation == null) {
+      installation = NativeRuntime.installation();
+    }
+    return installation;
+  }
+
   private List<Line> ask(EmulatedChip chip, byte[] code) {
     // After a crash, the bad bytes may be behind good ones that do not lead there.
     for (int size = code.length; size > LONGEST; size = size / 2 & -Integer.BYTES) {
@@ -68,7 +78,7 @@ final class ComgrDisassembler implements Disassembler {
     // It also crashes on an instruction whose constant is cut off.
     byte[] padded = Arrays.copyOf(code, code.length + LONGEST);
     try {
-      var found = worker.lines(NativeRuntime.installation(), chip.name(), padded, extent);
+      var found = worker.lines(installation(), chip.name(), padded, extent);
       if (found == null) {
         return null;
       }
