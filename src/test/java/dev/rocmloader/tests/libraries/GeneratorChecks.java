@@ -48,10 +48,11 @@ class GeneratorChecks {
   static Stream<Arguments> generators() {
     return Arrays.stream(Generator.values())
         .filter(generator -> generator.quick || Session.SWEEP)
-        .filter(generator -> generator != Generator.MT19937 || Boolean.getBoolean("sweep.mt19937"))
         .flatMap(
             generator ->
                 Hip.devices().stream()
+                    // It takes ten minutes to start its 8,192 engines.
+                    .limit(generator == Generator.MT19937 ? 1 : Long.MAX_VALUE)
                     .map(gpu -> Arguments.of(generator, gpu.target().processor(), gpu)));
   }
 

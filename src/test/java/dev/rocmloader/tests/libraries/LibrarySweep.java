@@ -16,9 +16,7 @@ import org.junit.jupiter.api.TestFactory;
 class LibrarySweep {
   @TestFactory
   Stream<DynamicTest> rocrand() {
-    return emulating()
-        .option("-Dsweep.mt19937=" + Boolean.getBoolean("sweep.mt19937"))
-        .checks(GeneratorChecks.class);
+    return emulating().checks(GeneratorChecks.class);
   }
 
   @TestFactory
