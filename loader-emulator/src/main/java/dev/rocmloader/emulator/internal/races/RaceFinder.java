@@ -338,11 +338,9 @@ public final class RaceFinder implements LineHistory.Judge {
     for (start = line; start < line + LineHistory.BYTES; start += (long) Long.SIZE * unit) {
       long units = unitsOf(group, start, parts == null ? 2 : 0);
       LineHistory part = parts == null ? history : parts[(int) (start - line) / Long.SIZE];
-      if (units == 0) {
-        continue;
-      } else if (kind != null) {
+      if (units != 0 && kind != null) {
         part.note(touchOf(kind), units, this);
-      } else {
+      } else if (units != 0) {
         acquire(part, units);
       }
     }
