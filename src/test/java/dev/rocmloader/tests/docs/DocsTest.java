@@ -15,9 +15,14 @@ import org.junit.jupiter.api.io.TempDir;
 class DocsTest {
   @TempDir Path folder;
 
+  /** The tutorial's files need generated interfaces, so CloneTest builds and runs those. */
   @Test
   void everyJavaSnippetCompiles() throws IOException {
-    List<Snippet> snippets = Page.all().stream().flatMap(page -> page.snippets().stream()).toList();
+    List<Snippet> snippets =
+        Page.all().stream()
+            .flatMap(page -> page.snippets().stream())
+            .filter(snippet -> !snippet.code().startsWith("package demo;"))
+            .toList();
     assertThat(snippets).isNotEmpty();
     assertThat(Snippet.errors(snippets, folder)).isEmpty();
   }
