@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class HotShapes<S, T> {
   /**
-   * By then a shape has taken about as long as compiling its class will. Tests set this to 0, so
-   * that short kernels reach the classes too.
+   * Any later, the JIT would spend a first run on passes that are soon dropped. Tests set this to
+   * 0, so that short kernels reach the classes too.
    */
-  static final int LANES = Integer.getInteger("dev.rocmloader.emulator.fuseAfter", 500_000);
+  static final int LANES = Integer.getInteger("dev.rocmloader.emulator.fuseAfter", 30_000);
 
   private static final int MOST_KEPT = 10_000;
 
