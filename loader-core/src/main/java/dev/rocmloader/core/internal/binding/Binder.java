@@ -17,8 +17,8 @@ import java.util.Set;
  * Implements an interface whose abstract methods are C functions of the same names.
  *
  * <ul>
- *   <li>A method returns what C returns, unless it has {@link CheckStatus}. On the interface, that
- *       counts for each {@code void} method that lacks {@link NoStatus}.
+ *   <li>A method returns what C returns, unless the interface has {@link CheckStatus}. That counts
+ *       for each {@code void} method that lacks {@link NoStatus}, and for any that repeats it.
  *   <li>C then returns a status, and any but 0 goes to the {@link Translator}. If the method has a
  *       result too, C gives it through a first parameter, which the method leaves out.
  *   <li>A library must have each function that lacks {@link MayBeMissing}.

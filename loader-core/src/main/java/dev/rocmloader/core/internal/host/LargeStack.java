@@ -28,6 +28,9 @@ public abstract class LargeStack<T> implements Runnable {
 
   protected abstract T compute();
 
+  /** What the calling thread does before it waits. */
+  protected void meanwhile() {}
+
   @Override
   public final void run() {
     try {
@@ -40,6 +43,7 @@ public abstract class LargeStack<T> implements Runnable {
   /** Runs the work and waits. Native code cannot be interrupted, so an interrupt is only kept. */
   public final T await(String threadName) {
     Thread thread = Threads.start(new Thread(null, this, threadName, STACK_BYTES, false));
+    meanwhile();
     boolean interrupted = false;
     while (thread.isAlive()) {
       try {

@@ -18,6 +18,7 @@ import dev.rocmloader.core.internal.shim.StoredImages;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime of one process: this JVM's, or a child's. */
@@ -40,12 +41,17 @@ public final class NativeRuntime {
 
   /** This JVM's runtime, loaded if need be. A failure is not remembered. */
   public static NativeRuntime get() {
+    return get(null);
+  }
+
+  /** The same. During a load the calling thread is idle, so it runs what the caller needs next. */
+  public static NativeRuntime get(@Nullable Runnable preparation) {
     NativeRuntime runtime = local;
     if (runtime != null) {
       return runtime;
     }
     ProcessLimits.check();
-    return new LocalLoad().await("rocm-loader-load");
+    return new LocalLoad(preparation).await("rocm-loader-load");
   }
 
   /** This JVM's runtime, if this copy of the classes has loaded or joined it. */
@@ -209,24 +215,46 @@ public final class NativeRuntime {
 
   /** On a thread of its own: a load must stay on one OS thread, and LLVM wants a large stack. */
   private static final class LocalLoad extends LargeStack<NativeRuntime> {
+    private final @Nullable Runnable preparation;
+
+    /** Until the shim is loaded, the JIT needs the other core. */
+    private final Semaphore shimLoaded = new Semaphore(0);
+
+    LocalLoad(@Nullable Runnable preparation) {
+      this.preparation = preparation;
+    }
+
     @Override
-    protected NativeRuntime compute() {
-      synchronized (PROCESS_LOCK) {
-        NativeRuntime runtime = local;
-        if (runtime == null) {
-          runtime = load(LocalProcess.get());
-          local = runtime;
-        }
-        return runtime;
+    protected void meanwhile() {
+      if (preparation != null) {
+        shimLoaded.acquireUninterruptibly();
+        preparation.run();
       }
     }
 
-    private static NativeRuntime load(LocalProcess process) {
+    @Override
+    protected NativeRuntime compute() {
+      try {
+        synchronized (PROCESS_LOCK) {
+          NativeRuntime runtime = local;
+          if (runtime == null) {
+            runtime = load(LocalProcess.get());
+            local = runtime;
+          }
+          return runtime;
+        }
+      } finally {
+        shimLoaded.release();
+      }
+    }
+
+    private NativeRuntime load(LocalProcess process) {
       StoredImages images = new StoredImages(false);
       Shim shim = null;
       try {
         shim = new Shim(process, images);
         images.keep();
+        shimLoaded.release();
         NativeRuntime runtime = start(shim);
         Forwarders.install(runtime);
         // A copy that only joins needs no emulator of its own.

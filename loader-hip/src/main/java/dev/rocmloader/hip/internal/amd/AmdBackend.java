@@ -7,7 +7,9 @@ import dev.rocmloader.core.internal.runtime.NativeRuntime;
 import dev.rocmloader.hip.GpuException;
 import dev.rocmloader.hip.internal.amd.compiler.AmdCompiler;
 import dev.rocmloader.hip.internal.amd.compiler.Comgr;
+import dev.rocmloader.hip.internal.amd.compiler.ComgrApi;
 import dev.rocmloader.hip.internal.amd.compiler.ComgrLinker;
+import dev.rocmloader.hip.internal.amd.runtime.HipApi;
 import dev.rocmloader.hip.internal.amd.runtime.HipDriver;
 import dev.rocmloader.hip.internal.backend.Backend;
 import dev.rocmloader.hip.internal.backend.RangeFunctions;
@@ -16,6 +18,10 @@ import dev.rocmloader.hip.internal.driver.DeviceFacts;
 import dev.rocmloader.hip.internal.driver.Driver;
 import dev.rocmloader.hip.internal.toolchain.Compiler;
 import dev.rocmloader.hip.internal.toolchain.Linker;
+import dev.rocmloader.hsa.internal.HsaApi;
+import dev.rocmloader.target.ArchInfo;
+import dev.rocmloader.target.TargetId;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +30,20 @@ public final class AmdBackend implements Backend {
   public static final Backend INSTANCE = new AmdBackend();
 
   private AmdBackend() {}
+
+  /** Sets up the classes that the first list of devices needs. It calls nothing native. */
+  public static final class Preparation implements Runnable {
+    @Override
+    public void run() {
+      // Naming them is enough to make them.
+      Reference.reachabilityFence(
+          List.of(
+              ComgrApi.BINDER,
+              HipApi.BINDER,
+              HsaApi.BINDER,
+              ArchInfo.of(TargetId.parse("gfx942"))));
+    }
+  }
 
   @Override
   public Platform platform() {

@@ -23,7 +23,7 @@ public final class Devices {
   public static List<DeviceFacts> list() {
     List<DeviceFacts> known = KNOWN.get();
     if (known.isEmpty()) {
-      NativeRuntime runtime = NativeRuntime.get();
+      NativeRuntime runtime = NativeRuntime.get(Backends.PREPARATION);
       if (DriverStart.isAtRisk()) {
         DriverStart.rehearse(child -> Backends.of(child).devices(child));
       }

@@ -9,6 +9,9 @@ import dev.rocmloader.target.TargetId;
 
 /** Finds the backend of a platform. */
 public final class Backends {
+  /** For a thread that waits while the runtime loads. Only then is the platform known. */
+  public static final Runnable PREPARATION = new AmdBackend.Preparation();
+
   private Backends() {}
 
   public static Backend of(Platform platform) {
