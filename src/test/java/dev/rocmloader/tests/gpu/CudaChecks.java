@@ -51,7 +51,8 @@ class CudaChecks extends OnGpu {
 
   @Test
   void bfloat16AndCubInAFileWithHostCode() throws IOException {
-    assumeTrue(!onAmd() || RealRocm.current() == RealRocm.DEBIAN_7_2, "needs HIP's headers");
+    assumeTrue(
+        !RealRocm.isKnown() || RealRocm.current() == RealRocm.DEBIAN_7_2, "needs HIP's headers");
     check(
         "libraries.txt",
         """

@@ -29,7 +29,7 @@ class OrdinarySourceChecks {
   }
 
   private static RealRocm rocm() {
-    assumeTrue(OnGpu.onAmd() && System.getProperty("real.rocm") != null, "needs a known ROCm");
+    assumeTrue(OnGpu.onAmd() && RealRocm.isKnown(), "needs a known ROCm");
     return RealRocm.current();
   }
 

@@ -247,7 +247,7 @@ class TypeChecks extends OnGpu {
 
   @Test
   void aLinkKeepsTheTypesAndComparesThoseOfItsInputs() {
-    assumeTrue(!onAmd() || RealRocm.current() != RealRocm.DEBIAN_5_2, "needs a linker");
+    assumeTrue(!RealRocm.isKnown() || RealRocm.current() != RealRocm.DEBIAN_5_2, "needs a linker");
     String kernel =
         "struct Size { int width, height; }; extern __device__ float gain;\n__global__ void k(Size s, float *out) { *out = gain * s.width; }";
     Function<String, Compilation> link =

@@ -35,6 +35,11 @@ public enum RealRocm {
     return valueOf(System.getProperty(PROPERTY));
   }
 
+  /** False on a machine's own ROCm, as under scripts/test-gpu. */
+  public static boolean isKnown() {
+    return System.getProperty(PROPERTY) != null;
+  }
+
   public boolean isAtLeast(RealRocm other) {
     return compareTo(other) <= 0;
   }
