@@ -17,8 +17,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
- * Requests a second from many threads, served as docs/servers.md says. It prints {@link Figures}.
- * baseline.c serves the same requests, with a stream, a buffer and pinned memory for each thread.
+ * Requests a second from many threads, served as docs/guides/services.md says. It prints {@link
+ * Figures}. baseline.c serves the same requests, with a stream, a buffer and pinned memory for each
+ * thread.
  */
 public final class Throughput {
   private static final int STREAMS = Work.sized(64, 4);

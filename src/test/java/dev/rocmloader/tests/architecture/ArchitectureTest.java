@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the code to the layout in docs/architecture.md. */
+/** Holds the code to the layout in docs/internals/architecture.md. */
 class ArchitectureTest {
   private static final List<Path> MODULES =
       Arrays.stream(Needs.ROOT.toFile().listFiles((root, name) -> name.startsWith("loader-")))
@@ -62,7 +62,7 @@ class ArchitectureTest {
 
   @Test
   void eachPackageOfLoaderHipUsesOnlyThoseBelowItInTheTable() throws IOException {
-    String page = Files.readString(Needs.ROOT.resolve("docs/architecture.md"));
+    String page = Files.readString(Needs.ROOT.resolve("docs/internals/architecture.md"));
     String table = page.split("\\| Package \\| Its one job \\|")[1].split("\n\n")[0];
     List<String> order =
         Pattern.compile("(?m)^\\| `([\\w/]+)`")

@@ -19,11 +19,11 @@ record Page(Path file, List<Snippet> snippets, List<String> prose) {
   /** README.md, CHANGELOG.md and the pages in docs/. */
   static List<Page> all() throws IOException {
     List<Page> pages = new ArrayList<>();
-    for (Path folder : List.of(Needs.ROOT, Needs.ROOT.resolve("docs"))) {
-      try (Stream<Path> files = Files.list(folder)) {
-        for (Path file : files.filter(path -> path.toString().endsWith(".md")).sorted().toList()) {
-          pages.add(read(file));
-        }
+    pages.add(read(Needs.ROOT.resolve("README.md")));
+    pages.add(read(Needs.ROOT.resolve("CHANGELOG.md")));
+    try (Stream<Path> files = Files.walk(Needs.ROOT.resolve("docs"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".md")).sorted().toList()) {
+        pages.add(read(file));
       }
     }
     return pages;

@@ -30,7 +30,7 @@ class RocblasGuideTest {
 
   @Test
   void theExampleMultipliesThroughTheRealRocblas(@TempDir Path folder) throws IOException {
-    PageExample.compile("docs/libraries.md", code -> code + CALLER, folder);
+    PageExample.compile("docs/guides/libraries.md", code -> code + CALLER, folder);
     Jvm jvm = Jvm.on(Jdk.PANAMA).rocm(RealRocm.DEBIAN_7_2).set("emulate", "gfx942");
     jvm.classPath().add(folder.toString());
     assertThat(jvm.run(Checks.class, "snippet0.ProductChecks").succeeded().out())

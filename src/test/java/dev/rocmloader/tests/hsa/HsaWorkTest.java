@@ -29,7 +29,7 @@ class HsaWorkTest {
   @TestFactory
   Stream<DynamicTest> onRocm72WithPanama(@TempDir Path example) throws IOException {
     PageExample.compile(
-        "docs/hsa.md",
+        "docs/reference/hsa.md",
         code -> {
           assertThat(code).contains("// 12, 24, 36");
           return code.replace("\"saxpy.hsaco\"", "System.getProperty(\"example.code\")")

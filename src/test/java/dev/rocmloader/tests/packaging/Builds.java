@@ -38,7 +38,7 @@ enum Builds {
       git(origin, "git -c user.name=test -c user.email= commit -q --no-gpg-sign -m Copy");
       Path clone = workspace.folder().resolve("a clone");
       Command.run("git", "clone", "-q", origin.toUri(), clone).succeeded();
-      workspace.shell(clone, new Tutorial("docs/tutorial.md").installCommand()).succeeded();
+      workspace.shell(clone, new Tutorial("docs/guides/tutorial.md").installCommand()).succeeded();
       Command.run("rm", "-rf", origin, clone).succeeded();
       return new Built(
           workspace.localRepository(), Consumer.build(workspace, List.of(), RealRocm.DEBIAN_5_2));

@@ -52,11 +52,11 @@ class CloneTest {
     RealRocm.DEBIAN_5_2.folder(); // The machine's own ROCm, which a reader need not name.
     Workspace workspace = workspace();
     Path project = Files.createDirectory(workspace.folder().resolve("my tutorial"));
-    assertThat(new Tutorial("docs/tutorial.md").afterInstalling().follow(workspace, project))
+    assertThat(new Tutorial("docs/guides/tutorial.md").afterInstalling().follow(workspace, project))
         .contains("Tests run: 2, Failures: 0, Errors: 2");
     assertThat(Jars.names(project.resolve("target/temperature-1.jar")))
         .contains("demo/TemperatureKernels.class", "demo/TemperatureKernels.hipfb");
-    new Tutorial("docs/existing-code.md").follow(workspace, project);
+    new Tutorial("docs/guides/existing-code.md").follow(workspace, project);
   }
 
   private static Workspace workspace() throws IOException {

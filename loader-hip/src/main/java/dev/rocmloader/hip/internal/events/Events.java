@@ -8,7 +8,7 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Threshold;
 
-/** The events behind {@link Span}. Their names and fields are in docs/profiling.md. */
+/** The events behind {@link Span}. Their names and fields are in docs/guides/profiling.md. */
 @SuppressWarnings("NullAway.Init") // Each is filled in as it is made.
 final class Events {
   private Events() {}

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Signatures as the words of a {@link Trailer}. docs/binaries.md has the format. */
+/** Signatures as the words of a {@link Trailer}. docs/internals/formats.md has the format. */
 final class SavedTypes {
   private static final int DEEPEST = 200;
 
