@@ -21,8 +21,8 @@ import dev.rocmloader.hip.internal.toolchain.Linker;
 import dev.rocmloader.hsa.internal.HsaApi;
 import dev.rocmloader.target.ArchInfo;
 import dev.rocmloader.target.TargetId;
-import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The AMD platform. */
@@ -36,7 +36,7 @@ public final class AmdBackend implements Backend {
     @Override
     public void run() {
       // Naming them is enough to make them.
-      Reference.reachabilityFence(
+      Objects.requireNonNull(
           List.of(
               ComgrApi.BINDER,
               HipApi.BINDER,
