@@ -158,6 +158,22 @@ class TypeChecks extends OnGpu {
   }
 
   @Test
+  void aPreparedLaunchNoticesThatItsBufferHasAnotherType() {
+    DeviceBuffer numbers = own(gpu.upload(new double[] {2}));
+    Launch direct = types.kernel("blas::twice").prepare(ONE_THREAD, numbers);
+    Launch inRecord =
+        types.kernel("window").prepare(ONE_THREAD, new Window(new Size(3, 4), 2, numbers), out);
+    numbers.upload(new float[] {1, 2});
+    for (Launch prepared : List.of(direct, inRecord, direct)) {
+      refused(prepared::run, "Argument 0", "double*", "buffer of float");
+    }
+    numbers.upload(new double[] {2});
+    direct.run();
+    inRecord.run();
+    gave(42);
+  }
+
+  @Test
   void aBufferAndItsSlicesFitOnlyPointersToTheirElements() {
     DeviceBuffer floats = own(gpu.upload(new float[4]));
     for (GpuBuffer each : List.of(floats, floats.slice(8, 8), floats.unordered())) {

@@ -11,6 +11,7 @@ import dev.rocmloader.hsa.internal.launch.Shape;
 import dev.rocmloader.hsa.internal.struct.Primitive;
 import dev.rocmloader.hsa.internal.struct.Struct;
 import dev.rocmloader.hsa.internal.struct.TypeLayout;
+import dev.rocmloader.target.internal.types.SourceType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -25,9 +26,25 @@ public final class PreparedLaunch {
     final List<Region> buffers = new ArrayList<>();
     final List<Access> accesses = new ArrayList<>();
 
-    void add(Region buffer, Access access) {
+    /** The type that each had when it was checked, and where its pointer is. */
+    final List<@Nullable SourceType> elements = new ArrayList<>();
+
+    int[] places = new int[1];
+
+    void add(Region buffer, Access access, int at) {
+      if (buffers.size() == places.length) {
+        places = Arrays.copyOf(places, 2 * places.length);
+      }
+      places[buffers.size()] = at;
       buffers.add(buffer);
       accesses.add(access);
+      elements.add(buffer.elements());
+    }
+
+    void clear() {
+      buffers.clear();
+      accesses.clear();
+      elements.clear();
     }
   }
 
@@ -58,6 +75,7 @@ public final class PreparedLaunch {
 
   public void run(DeviceStream stream) {
     kernel.checkStream(stream);
+    checkChangedTypes();
     try {
       kernel.submit(stream, geometry, block, operands);
     } catch (IllegalStateException e) {
@@ -71,12 +89,26 @@ public final class PreparedLaunch {
     }
   }
 
+  /** A copy may have given a buffer another type since it was set. */
+  @SuppressWarnings("ReferenceEquality") // An equal type is only checked once more.
+  private void checkChangedTypes() {
+    for (int index = 0; index < uses.length; index++) {
+      Uses each = uses[index];
+      for (int i = 0; i < each.buffers.size(); i++) {
+        SourceType now = each.buffers.get(i).elements();
+        if (now != each.elements.get(i)) {
+          layout.checkPointer(index, each.places[i], now);
+          each.elements.set(i, now);
+        }
+      }
+    }
+  }
+
   public void set(int index, @Nullable Object value) {
-    found.buffers.clear();
-    found.accesses.clear();
+    found.clear();
     Region buffer = arguments.buffer(value);
     if (buffer != null) {
-      found.add(buffer, arguments.put(block.bytes(), index, buffer));
+      found.add(buffer, arguments.put(block.bytes(), index, buffer), layout.offset(index));
     } else if (value instanceof Record) {
       if (draft == null) {
         draft = ByteBuffer.allocate(layout.size).order(ByteOrder.nativeOrder());
@@ -99,8 +131,7 @@ public final class PreparedLaunch {
   public void set(int index, Primitive type, long bits) {
     layout.put(block.bytes(), index, type, bits);
     if (!uses[index].buffers.isEmpty()) {
-      uses[index].buffers.clear();
-      uses[index].accesses.clear();
+      uses[index].clear();
       list();
     }
   }
@@ -114,7 +145,7 @@ public final class PreparedLaunch {
     if (buffer == null) {
       return target.handle();
     }
-    found.add(buffer, arguments.check(current, at, buffer));
+    found.add(buffer, arguments.check(current, at, buffer), at);
     return buffer.address;
   }
 
