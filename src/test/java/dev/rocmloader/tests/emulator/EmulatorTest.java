@@ -69,6 +69,7 @@ class EmulatorTest {
   Stream<DynamicTest> busyCodeGetsTheSameReportsAndCounts() {
     return emulating(Jdk.PANAMA, RealRocm.DEBIAN_7_2, "gfx942,gfx1100")
         .option("-Ddev.rocmloader.emulator.joinAfter=1", "-Ddev.rocmloader.emulator.fuseAfter=0")
+        .option("-Ddev.rocmloader.emulator.compileAfter=2000")
         .checks(RaceChecks.class, GarbageChecks.class, CountChecks.class);
   }
 

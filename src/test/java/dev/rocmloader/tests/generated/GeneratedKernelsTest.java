@@ -48,6 +48,7 @@ class GeneratedKernelsTest {
             .set("emulate", chip)
             .option("-Ddev.rocmloader.emulator.fuseAfter=0")
             .option("-Ddev.rocmloader.emulator.joinAfter=1")
+            .option("-Ddev.rocmloader.emulator.compileAfter=2")
             .run(Sweep.class, seeds, "-O3", SAVE);
     assertThat(outcome.succeeded().out()).contains("Kernels that were right: 3;");
   }

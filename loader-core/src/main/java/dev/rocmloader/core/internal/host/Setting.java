@@ -55,6 +55,10 @@ public enum Setting {
 
   private final boolean isPath;
 
+  /** The last value that had its form. The emulator asks for some settings for each kernel. */
+  @SuppressWarnings("ImmutableEnumChecker") // It changes only how long a check takes.
+  private volatile String accepted = "";
+
   Setting(boolean isPath) {
     form = null;
     this.isPath = isPath;
@@ -118,10 +122,11 @@ public enum Setting {
       return value;
     }
     String plain = value.strip().toLowerCase(Locale.ROOT);
-    if (!plain.matches(form.pattern)) {
+    if (!plain.equals(accepted) && !plain.matches(form.pattern)) {
       throw new IllegalArgumentException(
           origin + " is \"" + value + "\". Use " + form.advice + ".");
     }
+    accepted = plain;
     return plain;
   }
 

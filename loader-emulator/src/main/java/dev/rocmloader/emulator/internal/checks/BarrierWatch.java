@@ -1,5 +1,6 @@
 package dev.rocmloader.emulator.internal.checks;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,16 @@ public final class BarrierWatch {
     absent = new long[threads.length];
     missed = new long[threads.length];
     ended = new boolean[threads.length];
+  }
+
+  /** Makes it that of a new block of the same size. */
+  public void reset() {
+    for (int wave = 0; wave < threads.length; wave++) {
+      busy[wave] = 0;
+      absent[wave] = 0;
+      ended[wave] = false;
+    }
+    Arrays.fill(numbers, -1);
   }
 
   public @Nullable Absence wrote(int wave, long lanes) {

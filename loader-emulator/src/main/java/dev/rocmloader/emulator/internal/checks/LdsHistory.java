@@ -42,6 +42,7 @@ public final class LdsHistory {
   private int incomplete;
 
   private final PendingReads pending = new PendingReads();
+  private final WrittenFootprints written = new WrittenFootprints();
   private final int regionShift;
 
   // LDS has up to 64 regions, and these have a bit for each: those with pending reads, those that
@@ -62,7 +63,7 @@ public final class LdsHistory {
   public void reset() {
     passBarrier();
     enter(0);
-    busy = 0;
+    written.clear();
     incomplete = findsUnwritten ? words.length : 0;
     Arrays.fill(words, findsUnwritten ? 0 : WRITTEN);
   }
@@ -104,7 +105,7 @@ public final class LdsHistory {
     if (kind != READ) {
       willChange(regions);
     } else if ((regions & (changed | busy)) == 0
-        && (incomplete == 0 || areWritten(at, offset, size))
+        && (incomplete == 0 || areKnownAsWritten(at, offset, size))
         && pending.add((own & SEVERAL_WAVES) >> WAVE_SHIFT, own, at, offset, size)) {
       awaited |= regions;
       return true;
@@ -159,6 +160,17 @@ public final class LdsHistory {
     }
   }
 
+  private boolean areKnownAsWritten(Footprint at, int offset, int size) {
+    if (written.has(at, offset, size)) {
+      return true;
+    }
+    boolean all = areWritten(at, offset, size);
+    if (all) {
+      written.add(at, offset, size);
+    }
+    return all;
+  }
+
   private boolean areWritten(Footprint at, int offset, int size) {
     int all = WRITTEN;
     for (int skipped = offset; skipped < offset + size; skipped += 4) {
@@ -177,7 +189,9 @@ public final class LdsHistory {
         int state = words[at >> 2];
         int next = state == IN_BYTES ? REFUSED : after(state, kind);
         if (next != REFUSED && (size >= 4 || next == state)) {
-          i = replace(starts, i, to, skipped, state, next);
+          // No earlier epoch matters, except that it has to have written what is read.
+          int outdated = state < epoch && size >= 4 ? epoch : 0;
+          i = replace(starts, i, to, skipped, state, next, outdated, kind == READ ? WRITTEN : 0);
         } else {
           sound &= noteBytes(at, Math.min(size, 4), kind);
           i++;
@@ -187,21 +201,25 @@ public final class LdsHistory {
     return sound;
   }
 
-  /** Most lanes find the same state. It gives the first that does not. */
-  private int replace(int[] starts, int from, int to, int offset, int state, int next) {
+  /**
+   * Most lanes find the same state, or any below {@code outdated} that has the needed bit. It gives
+   * the first that does not.
+   */
+  private int replace(
+      int[] starts, int from, int to, int offset, int state, int next, int outdated, int needed) {
     int[] all = words;
-    int changes = 0;
+    int gained = 0;
     int i = from;
     for (; i < to; i++) {
       int index = (starts[i] + offset) >> 2;
-      if (all[index] == state) {
-        all[index] = next;
-        changes++;
-      } else if (all[index] != next) {
+      int old = all[index];
+      if ((old < 0 || old >= outdated || (~old & needed) != 0) && old != state && old != next) {
         break;
       }
+      all[index] = next;
+      gained += (next & WRITTEN) - (old & WRITTEN);
     }
-    incomplete += changes * ((state & WRITTEN) - (next & WRITTEN));
+    incomplete -= gained;
     return i;
   }
 

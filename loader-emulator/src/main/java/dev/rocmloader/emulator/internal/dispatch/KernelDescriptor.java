@@ -12,6 +12,7 @@ import dev.rocmloader.emulator.internal.wave.Mode;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The 64 bytes in which a kernel says how its waves start, as LLVM's AMDGPU guide lays them out.
@@ -57,14 +58,14 @@ final class KernelDescriptor {
   private final Generation generation;
   private final int resources;
   private final int mode;
-  private final int[] userScalars = new int[32];
+  private final int[] userScalars = Wave.newScalars();
   private int userCount;
   private final int argumentsSize;
   private final int[] preloading;
   private final BitSet unreserved = new BitSet();
 
-  /** The first vector registers of each thread in the last block, which the next likely shares. */
-  private int[][] threadIds = {};
+  /** Those of the last block, whose size the next likely shares. */
+  private @Nullable ThreadIds threadIds;
 
   private Size3 lastSize = new Size3(0, 0, 0);
 
@@ -170,11 +171,11 @@ final class KernelDescriptor {
 
   /** Sets the first state of a wave, which has this index in a block of that position and size. */
   void start(Wave wave, int index, Size3 block, Size3 size) {
-    wave.reset();
+    wave.reset(userScalars);
     wave.pc = entry;
     wave.index = index;
     wave.mode = mode;
-    System.arraycopy(userScalars, 0, wave.scalars, 0, userCount);
+
     int next = resources >> 1 & 0x1f;
     int[] ids = {(int) block.x(), (int) block.y(), (int) block.z()};
     for (int axis = 0; axis < ids.length; axis++) {
@@ -194,33 +195,13 @@ final class KernelDescriptor {
       wave.scalars[Wave.TTMP + 7] = (ids[1] & 0xffff) | ids[2] << 16;
       wave.scalars[Wave.TTMP + 8] = index << 25;
     }
-    if (!size.isSameAs(lastSize)) {
+    if (threadIds == null || !size.isSameAs(lastSize)) {
       lastSize = size;
-      threadIds = threadIds((int) size.x(), (int) size.y(), (int) size.volume());
+      int axes = Math.min((resources >> 11 & 3) + 1, 3);
+      threadIds = ThreadIds.of(size, waveSize, axes, generation.packsThreadIds());
     }
-    int first = index * waveSize;
-    int lanes = Math.min(waveSize, (int) size.volume() - first);
+    int lanes = Math.min(waveSize, (int) size.volume() - index * waveSize);
     wave.setMask(Wave.EXEC, -1L >>> (Long.SIZE - lanes));
-    for (int register = 0; register < threadIds.length; register++) {
-      System.arraycopy(threadIds[register], first, wave.vector(register), 0, lanes);
-    }
-  }
-
-  private int[][] threadIds(int width, int height, int threads) {
-    int[][] ids = new int[generation.packsThreadIds() ? 1 : 3][threads];
-    int dimensions = (resources >> 11 & 3) + 1;
-    for (int thread = 0; thread < threads; thread++) {
-      int x = thread < width ? thread : thread % width;
-      int y = dimensions > 1 && thread >= width ? thread / width % height : 0;
-      int z = dimensions > 2 && thread >= width ? thread / width / height : 0;
-      if (generation.packsThreadIds()) {
-        ids[0][thread] = x | y << 10 | z << 20;
-      } else {
-        ids[0][thread] = x;
-        ids[1][thread] = y;
-        ids[2][thread] = z;
-      }
-    }
-    return ids;
+    threadIds.giveTo(wave);
   }
 }

@@ -4,9 +4,6 @@ import dev.rocmloader.emulator.internal.dispatch.Decoder.Decoded;
 import dev.rocmloader.emulator.internal.effects.Effects;
 import dev.rocmloader.emulator.internal.effects.Effects.Joining;
 import dev.rocmloader.emulator.internal.effects.JointEffects;
-import dev.rocmloader.emulator.internal.forms.Branch;
-import dev.rocmloader.emulator.internal.forms.LaneOperation;
-import dev.rocmloader.emulator.internal.forms.ScalarOperation;
 import dev.rocmloader.emulator.internal.inspection.Inspector;
 import dev.rocmloader.emulator.internal.inspection.Stop;
 import dev.rocmloader.emulator.internal.wave.Instruction;
@@ -14,7 +11,6 @@ import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Busy instructions up to a branch, which are inspected and run as one. */
@@ -41,14 +37,6 @@ final class Stretch {
   private @Nullable Route plain;
   private @Nullable Route inspected;
   private @Nullable Route followed;
-
-  /**
-   * The instructions that have an effect, with an inspector's stops between them.
-   *
-   * @param positions for each step, that of its instruction
-   */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Route(Object[] steps, int[] positions) {}
 
   private Stretch() {
     length = Integer.MAX_VALUE;
@@ -96,28 +84,13 @@ final class Stretch {
   /** Takes an inspector that admits it. A fault leaves the wave at the instruction. */
   void run(Wave wave, @Nullable Inspector inspector) {
     Route route = routeFor(inspector);
-    Object[] steps = route.steps;
     wave.pc = sites[length];
     wave.turn -= length;
-    int i = 0;
     try {
-      for (; i < steps.length; i++) {
-        // Most are of these classes, whose calls are far cheaper than those of an interface.
-        Object next = steps[i];
-        if (next instanceof LaneOperation operation) {
-          operation.execute(wave);
-        } else if (next instanceof ScalarOperation operation) {
-          operation.execute(wave);
-        } else if (next instanceof Stop stop) {
-          Objects.requireNonNull(inspector).stopAt(stop, wave);
-        } else if (next instanceof Branch branch) {
-          branch.execute(wave);
-        } else {
-          ((Instruction) next).execute(wave);
-        }
-      }
+      route.run(wave, inspector);
+
     } catch (RuntimeException e) {
-      breakOff(wave, inspector, route, i);
+      breakOff(wave, inspector, route, wave.step);
       throw e;
     }
     if (inspector != null) {
@@ -164,7 +137,7 @@ final class Stretch {
       Arrays.fill(positions, first, steps.size(), i);
     }
     finder.end();
-    Route route = new Route(steps.toArray(), positions);
+    Route route = new Route(steps, positions);
     plain = stops ? plain : route;
     inspected = stops && !flows ? route : inspected;
     followed = flows ? route : followed;

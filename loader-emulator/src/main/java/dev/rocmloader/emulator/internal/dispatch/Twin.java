@@ -176,7 +176,7 @@ final class Twin {
 
   /** Whether garbage is why an access has failed. */
   private static boolean hasOtherAddress(Effects access, Wave wave, Wave copy, int lane) {
-    for (int register : access.addressing.members) {
+    for (int register : access.addressing.members()) {
       int vector = register - RegisterSet.FIRST_VECTOR;
       if (vector < 0
           ? wave.scalars[register] != copy.scalars[register]

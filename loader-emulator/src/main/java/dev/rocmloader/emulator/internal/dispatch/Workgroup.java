@@ -43,9 +43,9 @@ final class Workgroup {
   private final Station station;
   private final Wave[] waves;
   private final @Nullable Inspector[] inspectors;
-  private BlockOrder order;
+  private final BlockOrder order;
   private final @Nullable LdsChecks checks;
-  private @Nullable BarrierWatch barriers;
+  private final @Nullable BarrierWatch barriers;
   private @Nullable Twin twin;
   private @Nullable Incident incident;
   private long passed;
@@ -74,7 +74,13 @@ final class Workgroup {
       waves[i] = new Wave(waveSize, memory, lds, scratch, station.temporaries());
       inspectors[i] = station.newInspector(checks);
     }
+    order = new BlockOrder(index, waves.length, () -> checks != null && checks.isOrdered());
     start(index, position);
+    long[] threads = new long[waves.length];
+    for (int i = 0; i < waves.length; i++) {
+      threads[i] = waves[i].exec();
+    }
+    barriers = rules.has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
   }
 
   /** Uses one of the same station that has ended if it can, as its memory is still in the cache. */
@@ -85,6 +91,10 @@ final class Workgroup {
       return new Workgroup(station, index, position, size);
     }
     ended.waves[0].lds.reset();
+    ended.order.reset(index);
+    if (ended.barriers != null) {
+      ended.barriers.reset();
+    }
     ended.start(index, position);
     return ended;
   }
@@ -95,17 +105,13 @@ final class Workgroup {
     twin = null;
     incident = null;
     passed = 0;
-    order = new BlockOrder(index, waves.length, () -> checks != null && checks.isOrdered());
-    long[] threads = new long[waves.length];
     for (int i = 0; i < waves.length; i++) {
       station.kernel().start(waves[i], i, position, size);
-      threads[i] = waves[i].exec();
       Inspector inspector = inspectors[i];
       if (inspector != null) {
         inspector.attend(waves[i], station.observersOf(index, size, waves[i]));
       }
     }
-    barriers = station.start().rules().has(Check.BARRIERS) ? new BarrierWatch(threads) : null;
   }
 
   int waveCount() {

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.driver;
 
 import dev.rocmloader.core.internal.ffi.CStrings;
 import dev.rocmloader.core.internal.ffi.LocalProcess;
+import dev.rocmloader.core.internal.ffi.Scratch;
 import dev.rocmloader.emulator.internal.memory.Allocations;
 import dev.rocmloader.emulator.internal.memory.Extent;
 import dev.rocmloader.emulator.internal.memory.Window;
@@ -43,7 +44,14 @@ final class DriverAllocations implements Allocations {
   @Override
   public @Nullable Window hold(long address) {
     long[] held = new long[WRITTEN_BITS + 1];
-    long block = driver.rocm_simulator_hold(address, tick, exact, held);
+    long block;
+    // A call with an array would take as long as a small kernel.
+    try (Scratch fields = Scratch.of(Long.BYTES * (WRITTEN_BITS + 1L))) {
+      block = driver.rocm_simulator_hold(address, tick, exact, fields.address());
+      for (int i = 0; i < held.length; i++) {
+        held[i] = fields.bytes().getLong(Long.BYTES * i);
+      }
+    }
     if (block == 0) {
       return null;
     }

@@ -18,7 +18,7 @@ public interface DriverApi {
   long rocm_simulator_thread_time();
 
   @Pointer
-  long rocm_simulator_hold(long address, long tick, boolean exact, long[] held);
+  long rocm_simulator_hold(long address, long tick, boolean exact, @Pointer long held);
 
   void rocm_simulator_nearest(long address, long tick, long[] found, byte[] name, long capacity);
 

@@ -190,7 +190,10 @@ public final class Effects {
     boolean joins =
         switch (kind) {
           case SCALAR, VECTOR -> counter == Counter.NONE && !name.startsWith("s_get");
-          case MEMORY -> counter != Counter.FLAT && !coherent && !name.contains("atomic");
+          case MEMORY ->
+              counter != Counter.FLAT
+                  && !coherent
+                  && (!name.contains("atomic") || writes.members().length == 0);
           case LDS -> !name.contains("_rtn") && !name.contains("gws");
           case WAIT -> true;
           default -> false;

@@ -57,12 +57,13 @@ public final class JointEffects {
     int count = 0;
     for (; count < all.size() && !touchesAny(all.get(count), loads); count++) {
       Effects each = all.get(count);
-      addUnlessIn(written, read, each.reads.members);
-      addUnlessIn(written, used, each.copies.length > 0 ? each.reads.members : each.uses.members);
+      addUnlessIn(written, read, each.reads.members());
+      addUnlessIn(
+          written, used, each.copies.length > 0 ? each.reads.members() : each.uses.members());
       for (Flow flow : each.flows) {
         addUnlessIn(written, flowing, flow.first(), flow.second());
       }
-      for (int register : each.touched.members) {
+      for (int register : each.touched.members()) {
         firstTouches.putIfAbsent(register, now);
       }
       each.writes.addTo(written);
@@ -89,7 +90,7 @@ public final class JointEffects {
   private boolean count(Effects next, long site, List<Load> loads) {
     if (next.counter != Counter.NONE) {
       int number = counters.issue(next.counter, next.mostOutstanding);
-      if (next.writes.members.length > 0) {
+      if (next.writes.members().length > 0) {
         loads.add(new Load(next, number, site));
       }
     } else if (next.waiting != null) {
@@ -107,7 +108,7 @@ public final class JointEffects {
 
   private static boolean touchesAny(Effects next, List<Load> loads) {
     for (Load load : loads) {
-      for (int register : load.effects.writes.members) {
+      for (int register : load.effects.writes.members()) {
         if (next.touched.has(register)) {
           return true;
         }

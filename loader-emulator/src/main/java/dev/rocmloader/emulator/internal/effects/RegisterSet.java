@@ -4,8 +4,16 @@ import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Some registers. The scalar ones keep their numbers, and the vector ones follow. */
-public final class RegisterSet {
+/**
+ * Some registers. The scalar ones keep their numbers, and the vector ones follow. Most sets stay in
+ * the first three words of a bit set, which are fields.
+ *
+ * @param members in rising order
+ * @param words the index and the bits of each later word that is not empty
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is a record so that the JIT may trust its fields.
+public record RegisterSet(
+    int[] members, long lowScalars, long highScalars, long lowVectors, long[] words) {
   public static final int FIRST_VECTOR = 128;
   public static final int LIMIT = FIRST_VECTOR + Wave.FIRST_SPARE;
 
@@ -16,27 +24,24 @@ public final class RegisterSet {
 
   static final RegisterSet NONE = new RegisterSet(new BitSet());
 
-  /** In rising order. */
-  public final int[] members;
-
-  // The first words of the bit set, in which most instructions stay.
-  private final long lowScalars;
-  private final long highScalars;
-  private final long lowVectors;
-
-  /** The index and the bits of each later word that is not empty. */
-  private final long[] words;
-
   public RegisterSet(BitSet registers) {
-    members = new int[registers.cardinality()];
+    this(membersOf(registers), Arrays.copyOf(registers.toLongArray(), WORDS));
+  }
+
+  private RegisterSet(int[] members, long[] all) {
+    this(members, all[0], all[1], all[2], laterWords(all));
+  }
+
+  private static int[] membersOf(BitSet registers) {
+    int[] members = new int[registers.cardinality()];
     for (int i = 0, next = -1; i < members.length; i++) {
       next = registers.nextSetBit(next + 1);
       members[i] = next;
     }
-    long[] all = Arrays.copyOf(registers.toLongArray(), WORDS);
-    lowScalars = all[0];
-    highScalars = all[1];
-    lowVectors = all[2];
+    return members;
+  }
+
+  private static long[] laterWords(long[] all) {
     long[] pairs = new long[2 * all.length];
     int length = 0;
     for (int i = 3; i < all.length; i++) {
@@ -45,7 +50,7 @@ public final class RegisterSet {
         pairs[length++] = all[i];
       }
     }
-    words = length == 0 ? NO_WORDS : Arrays.copyOf(pairs, length);
+    return length == 0 ? NO_WORDS : Arrays.copyOf(pairs, length);
   }
 
   public static String name(int register) {

@@ -18,6 +18,7 @@ import dev.rocmloader.emulator.internal.operands.Subnormals;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +41,9 @@ public final class LaneMeaning implements Meaning {
   private @Nullable Function<Type, LaneFunction> flag;
   private Subnormals inputs = Subnormals.BY_MODE;
   private Subnormals outputs = Subnormals.BY_MODE;
+  private List<Influence> influences = List.of();
   private boolean accumulates;
+  private boolean readsLane;
   private boolean readsBits;
   private boolean readsPairs;
   private boolean saturates;
@@ -79,6 +82,18 @@ public final class LaneMeaning implements Meaning {
   public LaneMeaning accumulates() {
     accumulates = true;
     return widens();
+  }
+
+  /** The last source is the lane's number, and is not printed. */
+  public LaneMeaning readsLane() {
+    readsLane = true;
+    return this;
+  }
+
+  /** Says what each source does to the result. */
+  public LaneMeaning by(Influence... each) {
+    influences = List.of(each);
+    return this;
   }
 
   /** Floats arrive as their bits, with only the sign changed by modifiers. */
@@ -136,7 +151,10 @@ public final class LaneMeaning implements Meaning {
     // The last entry is the result's, unless that is a mask.
     int ofSources = printed.length - (resultType == MASK ? 0 : 1);
     Source[] sources = new Source[arity];
-    for (int i = 0; i < arity; i++) {
+    if (readsLane) {
+      sources[arity - 1] = Source.laneNumbers(arity - 1);
+    }
+    for (int i = 0; i < (readsLane ? arity - 1 : arity); i++) {
       boolean implied = accumulates && i == arity - 1;
       Type type = types.source(name, i);
       sources[i] = source(implied ? result : syntax.operand(firstSource + i), type, i);
@@ -235,6 +253,7 @@ public final class LaneMeaning implements Meaning {
   private LaneOperation operation(String name, Result target, Source[] sources) {
     Type last = OperandTypes.last(name);
     LaneOperation operation = new LaneOperation(function.apply(last), target, sources);
+    operation.dependOn(influences);
     Type result = types.result(name);
     // A half is rounded as it is written, in any mode. Wider floats are rounded by Java.
     if (rounds && result != F16) {

@@ -4,7 +4,6 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Pure;
 import dev.rocmloader.emulator.internal.operands.Dpp;
-import dev.rocmloader.emulator.internal.operands.Reading;
 import dev.rocmloader.emulator.internal.operands.Result;
 import dev.rocmloader.emulator.internal.operands.Result.Place;
 import dev.rocmloader.emulator.internal.operands.Source;
@@ -13,6 +12,7 @@ import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,24 +30,58 @@ public final class LaneOperation implements Instruction {
   private static final LaneLoop IN_PASSES =
       new LaneLoop(-1) {
         @Override
-        void run(Wave wave, LaneOperation operation, long lanes) {
-          operation.runInPasses(wave, operation.lanes(wave));
+        void run(Wave wave, LaneOperands operands, long lanes) {
+          operands.whole().runInPasses(wave, operands.whole().lanes(wave));
         }
       };
 
+  /** An operation that has had its loops for a while. */
+  private record Fused(LaneLoop loop, LaneLoop withGaps, int mode, LaneOperands operands)
+      implements Instruction {
+    @Override
+    public void execute(Wave wave) {
+      long lanes = wave.exec();
+      boolean fits = ((mode ^ wave.mode) | wave.indexedOperands) == 0;
+      if (fits && loop != IN_PASSES && (loop == withGaps || Wave.hasNoGaps(lanes))) {
+        loop.run(wave, operands, lanes);
+      } else if (fits && withGaps != IN_PASSES) {
+        withGaps.run(wave, operands, lanes);
+      } else {
+        operands.whole().execute(wave);
+      }
+    }
+  }
+
+  /** Two operations, of which the early one spoils no source of the late one. */
+  private record Dual(Instruction early, Instruction late, Instruction atOnce)
+      implements Instruction {
+    @Override
+    public void execute(Wave wave) {
+      if (wave.indexedOperands == 0) {
+        early.execute(wave);
+        late.execute(wave);
+      } else {
+        atOnce.execute(wave);
+      }
+    }
+
+    @Override
+    public Instruction frozen() {
+      return new Dual(early.frozen(), late.frozen(), atOnce);
+    }
+  }
+
   private final LaneFunction function;
   final Source[] sources;
-  final Result target;
+  private final Result target;
 
-  // The registers of the sources and the result, which a fused loop needs in every call.
-  final int aRegister;
-  final int bRegister;
-  final int cRegister;
-  final int targetRegister;
+  private LaneOperands operands;
+
+  private List<Influence> influences = List.of();
 
   private @Nullable Dpp dpp;
   private @Nullable LaneFunction flag;
-  Result flagTarget;
+  private Result flagTarget;
 
   /** The bits of the MODE register that say how its result is rounded. */
   private int rounding;
@@ -65,26 +99,17 @@ public final class LaneOperation implements Instruction {
     this.target = target;
     this.sources = sources;
     flagTarget = target;
-    aRegister = sources[0].register;
-    bRegister = sources[Math.min(1, sources.length - 1)].register;
-    cRegister = sources[sources.length - 1].register;
-    targetRegister = target.register;
+    operands = LaneOperands.of(this, target.register, -1);
   }
 
   /** Two operations, both of which read before either writes. */
   public static Instruction together(LaneOperation first, LaneOperation second) {
     boolean inOrder = !first.overwritesSourceOf(second);
     boolean separable = inOrder || !second.overwritesSourceOf(first);
-    LaneOperation early = inOrder ? first : second;
-    LaneOperation late = inOrder ? second : first;
-    return wave -> {
-      if (separable && wave.indexedOperands == 0) {
-        early.execute(wave);
-        late.execute(wave);
-      } else {
-        first.runWith(second, wave);
-      }
-    };
+    Instruction atOnce = wave -> first.runWith(second, wave);
+    return separable
+        ? new Dual(inOrder ? first : second, inOrder ? second : first, atOnce)
+        : atOnce;
   }
 
   private boolean overwritesSourceOf(LaneOperation other) {
@@ -106,6 +131,11 @@ public final class LaneOperation implements Instruction {
     other.target.write(wave, results[1], otherLanes);
   }
 
+  /** Says what its first sources do to its result. */
+  void dependOn(List<Influence> each) {
+    influences = each;
+  }
+
   void permute(Dpp permutation) {
     dpp = permutation;
     sources[0].permute(permutation);
@@ -115,6 +145,7 @@ public final class LaneOperation implements Instruction {
   void alsoWrite(LaneFunction bit, Result mask) {
     flag = mask.isDropped() ? null : bit;
     flagTarget = mask;
+    operands = LaneOperands.of(this, target.register, mask.register);
   }
 
   /** Obeys this type's rounding mode. Without an exact result, it runs only to nearest. */
@@ -129,7 +160,21 @@ public final class LaneOperation implements Instruction {
     long lanes = dpp == null ? wave.exec() : lanes(wave);
     LaneLoop loop = Wave.hasNoGaps(lanes) ? fused : fusedWithGaps;
     (((loop.mode ^ wave.mode) | wave.indexedOperands) == 0 ? loop : IN_PASSES)
-        .run(wave, this, lanes);
+        .run(wave, operands, lanes);
+  }
+
+  @Override
+  public Instruction frozen() {
+    LaneLoop loop = fused;
+    LaneLoop withGaps = fusedWithGaps;
+    int mode = Math.max(loop.mode, withGaps.mode);
+    return dpp != null || mode < 0
+        ? this
+        : new Fused(
+            loop.mode == mode ? loop : IN_PASSES,
+            withGaps.mode == mode ? withGaps : IN_PASSES,
+            mode,
+            operands);
   }
 
   private long lanes(Wave wave) {
@@ -155,24 +200,30 @@ public final class LaneOperation implements Instruction {
     if (!(function instanceof Pure pure)
         || (flag != null && !(flag instanceof Int3))
         || (mode & rounding) != 0
-        || target.place() == Place.SCALAR) {
+        || target.place() == Place.SCALAR
+        || target.isDropped()) {
       return false;
     }
-    List<Reading> readings = new ArrayList<>();
-    for (Source source : sources) {
-      readings.add(source.reading(mode));
+    List<FormShape.Input> inputs = new ArrayList<>();
+    for (int i = 0; i < sources.length; i++) {
+      if (!sources[i].isPlain()) {
+        return false;
+      }
+      Influence influence = i < influences.size() ? influences.get(i) : Influence.ANY;
+      inputs.add(new FormShape.Input(sources[i].reading(mode), sources[i].isVector(), influence));
     }
+
     FormShape shape =
         new FormShape(
             pure,
             (Int3) flag,
-            readings,
+            inputs,
             dpp != null,
             target.writing(mode),
             target.place(),
             mode,
-            gaps);
-    LaneLoop loop = LOOPS.count(shape, lanes, IN_PASSES);
+            gaps && target.place() != Place.MASK);
+    LaneLoop loop = Objects.requireNonNullElse(LOOPS.count(shape, lanes), IN_PASSES);
     if (gaps) {
       fusedWithGaps = loop;
     } else {

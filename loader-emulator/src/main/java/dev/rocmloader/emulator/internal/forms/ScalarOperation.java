@@ -22,23 +22,22 @@ public final class ScalarOperation implements Instruction {
   private static final HotShapes<ScalarShape, ScalarStep> STEPS =
       new HotShapes<>(FusedScalar.class, ScalarStep.class);
 
-  private static final ScalarStep COLD =
-      new ScalarStep() {
-        @Override
-        void run(Wave wave, ScalarOperation operation) {
-          operation.interpret(wave);
-        }
-      };
+  /** Its operands. The copy is a second result. */
+  record Operands(Scalar target, Scalar left, Scalar right, Scalar copy) {}
+
+  private record Fused(ScalarStep step, Operands operands) implements Instruction {
+    @Override
+    public void execute(Wave wave) {
+      step.run(wave, operands);
+    }
+  }
 
   private final ScalarShape shape;
-  final Scalar target;
-  final Scalar left;
-  final Scalar right;
-  final Scalar copy;
+  private final Operands operands;
 
   // Threads may race to set these, which changes only when the operation becomes fast.
   private int uncounted;
-  private ScalarStep step = COLD;
+  private @Nullable ScalarStep step;
 
   /**
    * One with a single result.
@@ -65,13 +64,18 @@ public final class ScalarOperation implements Instruction {
       @Nullable Condition scc,
       Scalar copy,
       boolean copiesRight) {
-    this.target = target;
-    this.left = left;
-    this.right = right;
-    this.copy = copy;
+    operands = new Operands(target, left, right, copy);
+
     shape =
         new ScalarShape(
-            function, target.form, left.form, right.form, tested, scc, copy.form, copiesRight);
+            function,
+            target.form(),
+            left.form(),
+            right.form(),
+            tested,
+            scc,
+            copy.form(),
+            copiesRight);
   }
 
   /** Combines a source with EXEC. The copy gets its new value, or its old one if it is saved. */
@@ -91,18 +95,29 @@ public final class ScalarOperation implements Instruction {
 
   @Override
   public void execute(Wave wave) {
-    step.run(wave, this);
+    ScalarStep fused = step;
+    if (fused != null) {
+      fused.run(wave, operands);
+    } else {
+      interpret(wave);
+    }
+  }
+
+  @Override
+  public Instruction frozen() {
+    ScalarStep fused = step;
+    return fused == null ? this : new Fused(fused, operands);
   }
 
   private void interpret(Wave wave) {
-    long a = left.value(wave);
-    long b = right.value(wave);
+    long a = operands.left.value(wave);
+    long b = operands.right.value(wave);
     long result =
         shape.function() instanceof Int2 plain
             ? plain.apply(a, b)
             : ((Int3) shape.function()).apply(a, b, wave.scc ? 1 : 0);
-    copy.write(wave, shape.copiesRight() ? b : result);
-    target.write(wave, result);
+    operands.copy.write(wave, shape.copiesRight() ? b : result);
+    operands.target.write(wave, result);
     Condition scc = shape.scc();
     if (shape.tested() != 0) {
       wave.scc = (result & shape.tested()) != 0;
@@ -117,7 +132,7 @@ public final class ScalarOperation implements Instruction {
 
   /** True if it is fused from now on. */
   boolean count(int lanes) {
-    step = STEPS.count(shape, lanes, COLD);
-    return !step.equals(COLD);
+    step = STEPS.count(shape, lanes);
+    return step != null;
   }
 }

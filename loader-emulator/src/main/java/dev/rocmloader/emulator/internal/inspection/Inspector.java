@@ -141,7 +141,7 @@ public final class Inspector {
     if (!early.isEmpty()) {
       early.clear();
     }
-    boolean touches = next.touched.members.length > 0;
+    boolean touches = next.touched.members().length > 0;
     Doubt doubt = pending == null || !touches ? null : pending.check(next, early);
     Doubt unwritten = registers == null || !touches ? null : registers.check(next);
     doubt = doubt != null ? doubt : unwritten;
@@ -175,7 +175,7 @@ public final class Inspector {
   private void noteArguments(Wave wave, Effects load) {
     if (origins != null) {
       origins.load(
-          wave.global.checks.scalarAddress, load.writes.members[0], load.writes.members.length);
+          wave.global.checks.scalarAddress, load.writes.members()[0], load.writes.members().length);
     }
   }
 
@@ -183,13 +183,13 @@ public final class Inspector {
     if (pending != null) {
       pending.note(wave, done, site);
     }
-    boolean writes = done.writes.members.length > 0 || done.indexed;
+    boolean writes = done.writes.members().length > 0 || done.indexed;
     if (registers != null && writes) {
       registers.note(done, exec == threads);
     }
     if (origins != null && writes) {
       origins.note(done, exec);
-      if (done.counter == Effects.Counter.SCALARS && done.writes.members.length > 0) {
+      if (done.counter == Effects.Counter.SCALARS && done.writes.members().length > 0) {
         noteArguments(wave, done);
       }
     }

@@ -39,6 +39,9 @@ final class PendingResults {
   private int clock;
   private boolean hasProducts;
 
+  /** False if no register can be loading. The counts matter only while one is. */
+  private boolean hasLoads;
+
   PendingResults(Generation generation) {
     this.generation = generation;
     cdna = generation.isCdna();
@@ -50,21 +53,22 @@ final class PendingResults {
     counters.reset();
     clock = 0;
     hasProducts = false;
+    hasLoads = false;
   }
 
   boolean admits(JointEffects next) {
-    boolean loads = counters.hasAny() && next.touched.intersects(loading);
-    for (int i = 0; loads && i < next.touched.members.length; i++) {
-      if (RegisterSet.has(loading, next.touched.members[i])) {
-        long ticket = tickets[slot(next.touched.members[i])];
+    boolean loads = hasLoads && next.touched.intersects(loading);
+    for (int i = 0; loads && i < next.touched.members().length; i++) {
+      if (RegisterSet.has(loading, next.touched.members()[i])) {
+        long ticket = tickets[slot(next.touched.members()[i])];
         if (counters.outlasts((int) ticket & 7, (int) (ticket >> 32), next.atFirstTouch[i])) {
           return false;
         }
       }
     }
     boolean products = hasProducts && cdna && next.inputs.intersects(computing);
-    for (int i = 0; products && i < next.inputs.members.length; i++) {
-      if (statesLacking(next.inputs.members[i]) > 0) {
+    for (int i = 0; products && i < next.inputs.members().length; i++) {
+      if (statesLacking(next.inputs.members()[i]) > 0) {
         return false;
       }
     }
@@ -76,7 +80,7 @@ final class PendingResults {
     if (hasProducts) {
       next.writes.removeFrom(computing);
     }
-    if (!next.counts) {
+    if (!next.counts || (!hasLoads && next.outstanding.length == 0)) {
       return;
     }
     for (JointEffects.Load load : next.outstanding) {
@@ -84,6 +88,7 @@ final class PendingResults {
       markLoad(load.effects(), counter, counters.issued(counter) + load.number(), load.site());
     }
     counters.add(next.counters);
+    hasLoads = counters.hasAny();
   }
 
   /** Gives a doubt if the instruction reads a register too early, and adds those to a list. */
@@ -97,7 +102,7 @@ final class PendingResults {
 
   private @Nullable Doubt checkLoads(Effects next, List<Integer> early) {
     Doubt doubt = null;
-    for (int register : next.touched.members) {
+    for (int register : next.touched.members()) {
       if (!isLoading(register, next.narrow)) {
         continue;
       }
@@ -124,7 +129,7 @@ final class PendingResults {
   }
 
   private void checkProducts(RegisterSet registers) {
-    for (int register : registers.members) {
+    for (int register : registers.members()) {
       int lacking = statesLacking(register);
       if (lacking > 0) {
         throw new KernelFault(
@@ -169,6 +174,7 @@ final class PendingResults {
   }
 
   private void markLoad(Effects load, Counter counter, int number, long site) {
+    hasLoads = true;
     mark(
         loading,
         load.writes,
@@ -177,7 +183,7 @@ final class PendingResults {
   }
 
   private void mark(long[] set, RegisterSet registers, long ticket, long site) {
-    for (int register : registers.members) {
+    for (int register : registers.members()) {
       if (slot(register) >= tickets.length) {
         tickets = Arrays.copyOf(tickets, (slot(register) | 31) + 1);
         sites = Arrays.copyOf(sites, tickets.length);

@@ -38,15 +38,20 @@ public final class PointerArguments {
     int index = (int) (place - address) / Long.BYTES;
     if (!known[index]) {
       known[index] = true;
-      long pointer =
-          Integer.toUnsignedLong(memory.readInt(place)) | (long) memory.readInt(place + 4) << 32;
-      extents[index] =
-          slices.stream()
-              .filter(slice -> slice.start() == pointer)
-              .findAny()
-              .orElseGet(
-                  () -> pointer >= LOWEST && pointer < HIGHEST ? memory.bufferAt(pointer) : null);
+      extents[index] = find(place);
     }
     return extents[index];
+  }
+
+  private @Nullable Extent find(long place) {
+    long pointer =
+        Integer.toUnsignedLong(memory.readInt(place)) | (long) memory.readInt(place + 4) << 32;
+    for (Extent slice : slices) {
+      if (slice.start() == pointer) {
+        return slice;
+      }
+    }
+
+    return pointer >= LOWEST && pointer < HIGHEST ? memory.bufferAt(pointer) : null;
   }
 }

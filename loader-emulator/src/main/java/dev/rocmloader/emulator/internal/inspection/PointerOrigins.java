@@ -38,7 +38,9 @@ final class PointerOrigins {
 
   /** Notes the arguments that were loaded from a place into scalar registers. */
   void load(long place, int first, int count) {
-    for (int i = 0; i < count && arguments.has(place); i++) {
+    for (int i = (int) (place - arguments.address) >> 2 & 1;
+        i < count && arguments.has(place);
+        i += 2) {
       set(first + i, arguments.at(place + 4L * i), -1);
     }
   }
@@ -76,7 +78,9 @@ final class PointerOrigins {
       Extent origin = second == null ? first : first != null || flow.subtracts() ? MIXED : second;
       if (origin != null) {
         long from = lanes[slot(first != null ? flow.first() : flow.second())];
-        long kept = origin.equals(originOf(flow.to())) ? lanes[slot(flow.to())] & ~exec : 0;
+        Extent before = originOf(flow.to());
+        long kept = before == null ? 0 : lanes[slot(flow.to())] & ~exec;
+        kept = kept != 0 && origin.equals(before) ? kept : 0;
         done.writes.removeFrom(pointers);
         if (flow.to() >= RegisterSet.FIRST_VECTOR) {
           set(flow.to(), origin, kept | (from & exec));

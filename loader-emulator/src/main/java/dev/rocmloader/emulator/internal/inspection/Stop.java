@@ -54,8 +54,9 @@ public record Stop(Kind kind, RegisterSet overwritten, Effects effects, long sit
     public void after(Effects done, long site) {
       position++;
       boolean carries = mayCarry(done);
-      boolean arguments = done.counter == Effects.Counter.SCALARS && done.writes.members.length > 0;
-      for (int register : done.writes.members) {
+      boolean arguments =
+          done.counter == Effects.Counter.SCALARS && done.writes.members().length > 0;
+      for (int register : done.writes.members()) {
         plain.set(register, !carries && !arguments);
         overwritten.set(register, !carries);
       }

@@ -72,7 +72,7 @@ public final class ThreadTrace {
 
   private static String valuesOf(Wave wave, Effects effects, int lane, long exec) {
     StringJoiner values = new StringJoiner(", ");
-    for (int register : effects.writes.members) {
+    for (int register : effects.writes.members()) {
       int vector = register - RegisterSet.FIRST_VECTOR;
       int bits = vector < 0 ? wave.scalars[register] : wave.vector(vector)[lane];
       float real = Float.intBitsToFloat(bits);

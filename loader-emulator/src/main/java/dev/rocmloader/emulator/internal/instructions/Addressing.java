@@ -8,11 +8,14 @@ import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.jit.Apart;
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
 import dev.rocmloader.emulator.internal.memory.AddressSpace;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /**
@@ -33,6 +36,19 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
   /** A load or a store, with the data as {@link AddressSpace} lays it out. */
   interface Access {
     void run(Wave wave, int[][] words);
+  }
+
+  /** A load from global memory. */
+  record GlobalLoad(Addressing from, int size) {
+    /** The words hold until the next access. */
+    int[][] run(Wave wave) {
+      Apart.call(GlobalLoad::load, this, wave);
+      return wave.global.loaded();
+    }
+
+    private void load(Wave wave) {
+      wave.global.load(from.reach(wave, size));
+    }
   }
 
   /** In a buffer's descriptor: each lane's id is added, as only scratch memory has it. */
@@ -113,8 +129,17 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
     return switch (space) {
       case LDS ->
           (wave, words) ->
-              wave.lds.load(wave.vector(register), (int) offset, wave.exec(), size, words);
-      case GLOBAL -> (wave, words) -> wave.global.load(reach(wave, size), words);
+              wave.lds.load(wave.register(register), (int) offset, wave.exec(), size, words);
+      case GLOBAL -> {
+        GlobalLoad load = new GlobalLoad(this, size);
+        yield (wave, words) -> {
+          int[][] loaded = load.run(wave);
+          for (int i = 0; 4 * i < size; i++) {
+            VectorRegister.copy(loaded[i], words[i], wave.exec());
+          }
+        };
+      }
+
       default -> (wave, words) -> space(wave).load(compute(wave), wave.exec(), size, words);
     };
   }
@@ -123,50 +148,25 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
     return switch (space) {
       case LDS ->
           (wave, words) ->
-              wave.lds.store(wave.vector(register), (int) offset, wave.exec(), size, words);
-      case GLOBAL -> (wave, words) -> wave.global.store(reach(wave, size), words);
+              wave.lds.store(wave.register(register), (int) offset, wave.exec(), size, words);
+      case GLOBAL -> {
+        BiConsumer<Wave, int[][]> store =
+            (wave, words) -> wave.global.store(reach(wave, size), words);
+        yield (wave, words) -> Apart.call(store, wave, words);
+      }
       default -> (wave, words) -> space(wave).store(compute(wave), wave.exec(), size, words);
     };
   }
 
   private Reach reach(Wave wave, int size) {
     Reach reach = wave.global.reach;
-    return isRun(wave, size)
-        ? reach.setRun(first(wave), wave.exec(), size)
-        : reach.set(compute(wave), wave.exec(), size);
-  }
-
-  /** Whether the first lanes take neighbouring bytes of global memory, as most accesses do. */
-  private boolean isRun(Wave wave, int size) {
     long exec = wave.exec();
-    if (register < 0 || exec == 0 || !Wave.hasNoGaps(exec)) {
-      return false;
+    if (register >= 0 && exec != 0 && wave.knows(register, wide, exec)) {
+      long start = base.applyAsLong(wave) + offset + wave.firstOf(register, wide);
+      return reach.set(
+          start, wave.register(register).pattern(), exec, size, wave.temporaries.addresses);
     }
-    int last = Long.bitCount(exec) - 1;
-    int[] low = wave.vector(register);
-    return Integer.toUnsignedLong(low[last]) - Integer.toUnsignedLong(low[0]) == (long) size * last
-        && isEven(low, last, size)
-        && (!wide || isUniform(wave.vector(register + 1), last));
-  }
-
-  private static boolean isEven(int[] lanes, int last, int step) {
-    int differences = 0;
-    for (int lane = 0; lane < last; lane++) {
-      differences |= (lanes[lane + 1] - lanes[lane]) ^ step;
-    }
-    return differences == 0;
-  }
-
-  private static boolean isUniform(int[] lanes, int last) {
-    return Arrays.mismatch(lanes, 0, last, lanes, 1, last + 1) < 0;
-  }
-
-  private long first(Wave wave) {
-    long high = wide ? (long) wave.vector(register + 1)[0] << 32 : 0;
-    return base.applyAsLong(wave)
-        + offset
-        + high
-        + Integer.toUnsignedLong(wave.vector(register)[0]);
+    return reach.set(compute(wave), exec, size);
   }
 
   /** The address of each lane. */
@@ -178,9 +178,9 @@ record Addressing(Space space, ToLongFunction<Wave> base, int register, boolean 
       Arrays.fill(addresses, 0, count, start);
       return addresses;
     }
-    int[] low = wave.vector(register);
+    int[] low = wave.read(register);
     if (wide) {
-      int[] high = wave.vector(register + 1);
+      int[] high = wave.read(register + 1);
       for (int i = 0; i < count; i++) {
         addresses[i] = start + (Integer.toUnsignedLong(low[i]) | (long) high[i] << 32);
       }

@@ -1,10 +1,14 @@
 package dev.rocmloader.emulator.internal.instructions;
 
+import static dev.rocmloader.emulator.internal.forms.Influence.ANY;
+import static dev.rocmloader.emulator.internal.forms.Influence.ORDERLY;
+import static dev.rocmloader.emulator.internal.forms.Influence.TERM;
 import static dev.rocmloader.emulator.internal.operands.Type.U16;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U8;
 
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.forms.Influence;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int1;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int3;
@@ -21,26 +25,27 @@ final class BitOperations {
 
   static void define(Table t) {
     t.integer("v_not_{b16,b32}", a -> ~a);
-    t.integer("v_and_{b16,b32}", (a, b) -> a & b);
-    t.integer("v_or_{b16,b32}", (a, b) -> a | b);
-    t.integer("v_xor_{b16,b32}", (a, b) -> a ^ b);
+    t.integer("v_and_{b16,b32}", (a, b) -> a & b).by(ORDERLY, ORDERLY);
+    t.integer("v_or_{b16,b32}", (a, b) -> a | b).by(ORDERLY, ORDERLY);
+    t.integer("v_xor_{b16,b32}", (a, b) -> a ^ b).by(ORDERLY, ORDERLY);
     t.integer("v_xnor_b32", (a, b) -> ~(a ^ b));
-    t.integer("v_or3_b32", (a, b, c) -> a | b | c);
+    t.integer("v_or3_b32", (a, b, c) -> a | b | c).by(ORDERLY, ORDERLY, ORDERLY);
     t.integer("v_xor3_b32", (a, b, c) -> a ^ b ^ c);
-    t.integer("v_and_or_b32", (a, b, c) -> (a & b) | c);
+    t.integer("v_and_or_b32", (a, b, c) -> (a & b) | c).by(ORDERLY, ORDERLY, ORDERLY);
     t.integer("v_bfi_b32", (mask, a, b) -> (mask & a) | (~mask & b));
     t.define("v_bitop3_{b16,b32}", BitOperations::truthTable);
 
-    shift(t, "v_lshlrev_{b16,b32,b64}", type -> (n, a) -> a << (n & (type.bits - 1)));
-    shift(t, "v_lshrrev_{b16,b32,b64}", type -> (n, a) -> a >>> (n & (type.bits - 1)));
-    shift(t, "v_ashrrev_{i16,i32,i64}", type -> (n, a) -> a >> (n & (type.bits - 1)));
-    t.integer("v_lshl_or_b32", (a, n, c) -> a << (n & 31) | c);
+    shift(t, "v_lshlrev_{b16,b32,b64}", TERM, type -> (n, a) -> a << (n & (type.bits - 1)));
+    shift(t, "v_lshrrev_{b16,b32,b64}", ORDERLY, type -> (n, a) -> a >>> (n & (type.bits - 1)));
+    shift(t, "v_ashrrev_{i16,i32,i64}", ORDERLY, type -> (n, a) -> a >> (n & (type.bits - 1)));
+    t.integer("v_lshl_or_b32", (a, n, c) -> a << (n & 31) | c).by(ANY, ANY, ORDERLY);
     t.integer("v_alignbit_b32", (high, low, n) -> (high << 32 | low) >>> (n & 31)).source(2, U16);
     t.integer("v_alignbyte_b32", (high, low, n) -> (high << 32 | low) >>> (8 * (n & 3)))
         .source(2, U16);
     t.integer("v_perm_b32", (high, low, selectors) -> selectBytes(high << 32 | low, selectors));
 
-    t.typed("v_bfe_{u32,i32}", 3, type -> (Int3) (a, at, width) -> field(type, a, at, width & 31));
+    t.typed("v_bfe_{u32,i32}", 3, type -> (Int3) (a, at, width) -> field(type, a, at, width & 31))
+        .by(ORDERLY);
     t.integer("v_bfm_b32", (width, at) -> ones(U32, width, at));
     t.integer("v_bfrev_b32", a -> Integer.reverse((int) a));
     t.integer("v_prng_b32", BitOperations::nextRandom);
@@ -50,10 +55,11 @@ final class BitOperations {
         "v_ffbh_{u32,i32} v_clz_i32_u32 v_cls_i32", 1, type -> (Int1) a -> leadingBits(type, a));
   }
 
-  private static void shift(Table t, String names, Function<Type, Int2> function) {
+  private static void shift(
+      Table t, String names, Influence shifted, Function<Type, Int2> function) {
     // The count of a 64-bit shift is one register.
     for (String name : Table.expand(names)) {
-      t.typed(name, 2, function::apply).source(0, name.endsWith("16") ? U16 : U32);
+      t.typed(name, 2, function::apply).source(0, name.endsWith("16") ? U16 : U32).by(ANY, shifted);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.rocmloader.emulator.internal.instructions;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.lanes.LanePattern;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Type;
 import dev.rocmloader.emulator.internal.wave.Wave;
@@ -63,29 +64,65 @@ final class BufferAddressing {
   }
 
   /**
+   * Sets each lane's address as {@link #locate} does, if they have a pattern and so many bytes of
+   * each are in range.
+   */
+  boolean locateAtOnce(Wave wave, long exec, int size) {
+    if (offsetRegister < 0 || indexRegister >= 0 || !wave.knows(offsetRegister, false, exec)) {
+      return false;
+    }
+    LanePattern pattern = wave.register(offsetRegister).pattern();
+    long within = offset + wave.firstOf(offsetRegister, false);
+    long address = base(wave) + within;
+    if (check(wave) != BYTES
+        || within + pattern.greatest + size > records(wave) - scalarOffset.raw(wave)
+        || !pattern.fits((int) address)) {
+      return false;
+    }
+    wave.register(Wave.FIRST_SPARE).set((int) address, pattern, exec);
+    wave.register(Wave.FIRST_SPARE + 1).set((int) (address >> 32), LanePattern.UNIFORM, exec);
+    return true;
+  }
+
+  private long base(Wave wave) {
+    return (wave.pair(descriptor) & 0xffff_ffff_ffffL) + scalarOffset.raw(wave);
+  }
+
+  private long stride(Wave wave) {
+    return wave.pair(descriptor) >>> 48 & 0x3fff;
+  }
+
+  private long records(Wave wave) {
+    return Integer.toUnsignedLong(wave.scalars[descriptor + 2]);
+  }
+
+  /** The kind of range check. It refuses a descriptor that cannot be used. */
+  private int check(Wave wave) {
+    int flags = flags(wave);
+    if ((wave.pair(descriptor) >>> 62 != 0 && stride(wave) != 0) || isScratch(wave)) {
+      throw KernelFault.unknown("a swizzled buffer");
+    } else if (records(wave) != 0 && (flags & (generation.isCdna() ? DATA_FORMAT : FORMAT)) == 0) {
+      throw new KernelFault(
+          "used a buffer whose descriptor has no data format, which a card may take as unbound");
+    }
+    return !generation.isCdna()
+        ? flags >> RANGE_CHECK & 3
+        : stride(wave) != 0 && indexRegister >= 0 ? INDEX : BYTES;
+  }
+
+  /**
    * Sets each lane's address in the first two spare registers, and gives how many bytes from there
    * on are in range, up to 16.
    */
   int[] locate(Wave wave, long exec) {
-    long first = wave.pair(descriptor);
-    int flags = flags(wave);
-    long stride = first >>> 48 & 0x3fff;
-    if ((first >>> 62 != 0 && stride != 0) || Wave.has(flags, ADDS_LANE_ID)) {
-      throw KernelFault.unknown("a swizzled buffer");
-    }
+    int check = check(wave);
+    long stride = stride(wave);
     long skipped = scalarOffset.raw(wave);
-    long base = (first & 0xffff_ffff_ffffL) + skipped;
-    long records = Integer.toUnsignedLong(wave.scalars[descriptor + 2]);
-    if (records != 0 && (flags & (generation.isCdna() ? DATA_FORMAT : FORMAT)) == 0) {
-      throw new KernelFault(
-          "used a buffer whose descriptor has no data format, which a card may take as unbound");
-    }
-    int check =
-        !generation.isCdna()
-            ? flags >> RANGE_CHECK & 3
-            : stride != 0 && indexRegister >= 0 ? INDEX : BYTES;
-    int[] indices = indexRegister < 0 ? null : wave.vector(indexRegister);
-    int[] offsets = offsetRegister < 0 ? null : wave.vector(offsetRegister);
+    long base = base(wave);
+    long records = records(wave);
+
+    int[] indices = indexRegister < 0 ? null : wave.read(indexRegister);
+    int[] offsets = offsetRegister < 0 ? null : wave.read(offsetRegister);
     int[] low = wave.vector(Wave.FIRST_SPARE);
     int[] high = wave.vector(Wave.FIRST_SPARE + 1);
     int[] room = wave.vector(Wave.FIRST_SPARE + 2);

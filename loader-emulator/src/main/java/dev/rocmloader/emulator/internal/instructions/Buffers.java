@@ -3,6 +3,7 @@ package dev.rocmloader.emulator.internal.instructions;
 import dev.rocmloader.emulator.internal.chips.Generation;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Meaning;
+import dev.rocmloader.emulator.internal.jit.Apart;
 import dev.rocmloader.emulator.internal.wave.Instruction;
 import dev.rocmloader.emulator.internal.wave.Wave;
 import java.util.regex.Matcher;
@@ -127,6 +128,14 @@ final class Buffers implements Instruction {
   @Override
   public void execute(Wave wave) {
     long exec = wave.exec();
+    if (exec != 0 && addressing.locateAtOnce(wave, exec, whole.end)) {
+      whole.inside.execute(wave);
+    } else {
+      Apart.run(() -> runInParts(wave, exec));
+    }
+  }
+
+  private void runInParts(Wave wave, long exec) {
     int[] room = addressing.locate(wave, exec);
     long inside = BufferAddressing.lanesWith(room, whole.end, exec);
     long partly =

@@ -66,17 +66,16 @@ record Coding(int bits, double leastNormal, LongToDoubleFunction decoder) {
    * products of these still shows the largest, and is found faster than that.
    */
   double weight(double value) {
-    long exponent = Type.value(unit(value)) >> 52;
+    long exponent = Math.max(Type.value(value) & INFINITY, Type.value(leastNormal)) >> 52;
     return value == 0 ? 0 : Type.real(Math.min(4 * exponent - 3 * BIAS, INFINITY >> 52) << 52);
   }
 
-  /** The largest product of units, from the sum of the products of their weights. */
+  /**
+   * The largest product of units, from the sum of the products of their weights. It is 2^-256 if
+   * all are zeros, and 2^256 if one is not finite. No product of floats has either.
+   */
   static double topOf(double weights) {
-    long exponent = Type.value(weights) & INFINITY;
-    return Type.real(
-        exponent == 0 || exponent == INFINITY
-            ? exponent
-            : ((exponent >> 52) + 3 * BIAS) >> 2 << 52);
+    return Type.real(((Type.value(weights) << 1 >>> 53) + 3 * BIAS) >> 2 << 52);
   }
 
   /** The power of two that a value's exponent field stands for, or 0 for a zero. */

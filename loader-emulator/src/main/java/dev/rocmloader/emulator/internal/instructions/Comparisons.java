@@ -14,6 +14,7 @@ import static dev.rocmloader.emulator.internal.operands.Type.value;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
+import dev.rocmloader.emulator.internal.forms.Influence;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
 import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.ScalarOperation;
@@ -41,6 +42,8 @@ final class Comparisons {
           "f", "lt", "eq", "le", "gt", "{lg,ne}", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq",
           "nlt", "{t,tru}");
 
+  private static final String INTEGERS = "_{i16,u16,i32,u32,i64,u64}";
+  private static final String FLOATS = "_{f16,f32,f64}";
   private static final String TYPES = "_{i16,u16,i32,u32,i64,u64,f16,f32,f64}";
 
   private Comparisons() {}
@@ -50,7 +53,11 @@ final class Comparisons {
       int outcomes = set;
       String condition = CONDITIONS.get(set);
       Function<Type, Int2> tests = LaneMeaning.remembering(type -> test(type, outcomes));
-      vector(t, condition + TYPES, new LaneMeaning(2, tests::apply));
+
+      boolean orders = (outcomes & LESS) != 0 ^ (outcomes & GREATER) != 0;
+      Influence each = orders ? Influence.ORDERLY : Influence.ANY;
+      vector(t, condition + INTEGERS, new LaneMeaning(2, tests::apply).by(each, each));
+      vector(t, condition + FLOATS, new LaneMeaning(2, tests::apply));
       t.define(
           "s_cmp{,k}_" + condition + TYPES,
           syntax -> {
@@ -113,16 +120,23 @@ final class Comparisons {
     if (type.isFloat()) {
       return (a, b) -> (outcome(real(a), real(b)) & outcomes) != 0 ? 1 : 0;
     }
-    if (type.isWide()) {
-      long bias = type == U64 ? Long.MIN_VALUE : 0;
-      return (a, b) ->
-          ((a == b ? EQUAL : a + bias < b + bias ? LESS : GREATER) & outcomes) != 0 ? 1 : 0;
-    }
     // Lanes differ unpredictably, so this has no branch.
     long ifEqual = outcomes >> 1 & 1;
     long lessDiffers = (outcomes & 1) ^ ifEqual;
     long greaterDiffers = (outcomes >> 2 & 1) ^ ifEqual;
+    if (type.isWide()) {
+      long bias = type == U64 ? Long.MIN_VALUE : 0;
+      return (a, b) ->
+          ifEqual
+              ^ (less(a + bias, b + bias) & lessDiffers)
+              ^ (less(b + bias, a + bias) & greaterDiffers);
+    }
     return (a, b) -> ifEqual ^ ((a - b) >>> 63 & lessDiffers) ^ ((b - a) >>> 63 & greaterDiffers);
+  }
+
+  /** The sign of the difference, corrected where that overflows. */
+  private static long less(long a, long b) {
+    return ((a - b) ^ ((a ^ b) & ((a - b) ^ a))) >>> 63;
   }
 
   private static int outcome(double a, double b) {

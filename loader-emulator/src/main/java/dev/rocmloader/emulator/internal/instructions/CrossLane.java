@@ -6,7 +6,6 @@ import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.LaneFunction;
 import dev.rocmloader.emulator.internal.forms.Table;
-import dev.rocmloader.emulator.internal.memory.Words;
 import dev.rocmloader.emulator.internal.operands.Result;
 import dev.rocmloader.emulator.internal.operands.Scalar;
 import dev.rocmloader.emulator.internal.operands.Source;
@@ -29,8 +28,8 @@ final class CrossLane {
         syntax -> read(syntax, wave -> Long.numberOfTrailingZeros(wave.exec())));
     t.define("v_readlane_b32", syntax -> read(syntax, new Scalar(syntax.operand(2), U32)::raw));
     t.define("v_writelane_b32", CrossLane::write);
-    t.typed("v_mbcnt_lo_u32_b32", 2, type -> countBelow(0));
-    t.typed("v_mbcnt_hi_u32_b32", 2, type -> countBelow(HALF));
+    t.integer("v_mbcnt_lo_u32_b32", countBelow(0)).readsLane();
+    t.integer("v_mbcnt_hi_u32_b32", countBelow(HALF)).readsLane();
 
     t.define("ds_bpermute{,_fi}_b32", syntax -> permute(syntax, true));
     t.define("ds_permute_b32", syntax -> permute(syntax, false));
@@ -45,7 +44,7 @@ final class CrossLane {
     Scalar target = new Scalar(syntax.operand(0), U32);
     int source = syntax.vector(1);
     return wave ->
-        target.write(wave, wave.vector(source)[(int) lane.applyAsLong(wave) & (wave.size - 1)]);
+        target.write(wave, wave.read(source)[(int) lane.applyAsLong(wave) & (wave.size - 1)]);
   }
 
   private static Instruction write(Syntax syntax) {
@@ -56,12 +55,8 @@ final class CrossLane {
         wave.vector(target)[(int) lane.raw(wave) & (wave.size - 1)] = (int) source.raw(wave);
   }
 
-  private static LaneFunction countBelow(int firstLane) {
-    return (wave, masks, sums, none, out, count) -> {
-      for (int i = 0; i < count; i++) {
-        out[i] = Long.bitCount(masks[i] << firstLane & ((1L << i) - 1)) + sums[i];
-      }
-    };
+  private static LaneFunction.Int3 countBelow(int firstLane) {
+    return (mask, sum, lane) -> Long.bitCount(mask << firstLane & ((1L << lane) - 1)) + sum;
   }
 
   /** Each lane names the one that it pulls from, or pushes to. An inactive one gives 0. */
@@ -75,8 +70,8 @@ final class CrossLane {
     return wave -> {
       long exec = wave.exec();
       int within = (wide ? wave.size : HALF) - 1;
-      int[] addresses = wave.vector(address);
-      int[] values = wave.vector(source);
+      int[] addresses = wave.read(address);
+      int[] values = wave.read(source);
       int[] out = wave.temporaries.permuted[0];
       if (pulls) {
         pull(addresses, offset, within, values, out, readsInactive ? -1 : exec);
@@ -87,12 +82,18 @@ final class CrossLane {
           out[(i & ~within) | ((addresses[i] + offset) >> 2 & within)] = values[i];
         }
       }
-      Words.assign(wave.vector(target), out, exec);
+      wave.register(target).assign(out, exec);
     };
   }
 
   private static void pull(
       int[] addresses, int offset, int within, int[] values, int[] out, long readable) {
+    if (within == addresses.length - 1 && Long.bitCount(readable) > within) {
+      for (int i = 0; i < addresses.length; i++) {
+        out[i] = values[(addresses[i] + offset) >> 2 & within];
+      }
+      return;
+    }
     for (int i = 0; i < addresses.length; i++) {
       int from = (i & ~within) | ((addresses[i] + offset) >> 2 & within);
       out[i] = values[from] & -((int) (readable >>> from) & 1);
@@ -109,7 +110,7 @@ final class CrossLane {
       long[] out = wave.temporaries.results[0];
       for (int i = 0; i < wave.size; i++) {
         int from = pattern.applyAsInt(i);
-        out[i] = Wave.has(exec, from) ? wave.vector(source)[from] : 0;
+        out[i] = Wave.has(exec, from) ? wave.read(source)[from] : 0;
       }
       store(wave, target, out, exec);
     };
@@ -151,7 +152,7 @@ final class CrossLane {
         long selector = perLane ? lows[i] : (highs[i] << 32 | lows[i]) >> (4 * (i % ROW));
         int from = ((i & -ROW) ^ across) | ((int) selector & (ROW - 1));
         boolean readable = Wave.has(options, 0) || Wave.has(exec, from);
-        out[i] = readable ? wave.vector(source)[from] : 0;
+        out[i] = readable ? wave.read(source)[from] : 0;
         if (!readable && !Wave.has(options, 1)) {
           written &= ~(1L << i);
         }
@@ -166,7 +167,7 @@ final class CrossLane {
     return wave -> {
       if (wave.size > HALF) {
         long[] out = wave.temporaries.results[0];
-        Arrays.setAll(out, i -> wave.vector(source)[i ^ HALF]);
+        Arrays.setAll(out, i -> wave.read(source)[i ^ HALF]);
         store(wave, target, out, wave.exec());
       }
     };

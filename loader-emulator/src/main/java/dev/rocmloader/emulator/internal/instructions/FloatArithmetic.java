@@ -12,8 +12,10 @@ import static dev.rocmloader.emulator.internal.operands.Type.value;
 import dev.rocmloader.emulator.internal.forms.Directed;
 import dev.rocmloader.emulator.internal.forms.Directed.Sum;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float1;
+import dev.rocmloader.emulator.internal.forms.LaneFunction.Float2;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Float3;
 import dev.rocmloader.emulator.internal.forms.LaneFunction.Int2;
+import dev.rocmloader.emulator.internal.forms.LaneMeaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.operands.Type;
 
@@ -30,12 +32,14 @@ final class FloatArithmetic {
   private FloatArithmetic() {}
 
   static void define(Table t) {
-    t.floating("{v,s}_add" + TYPES, Double::sum).rounds((a, b, c) -> Sum.of(real(a), 1, real(b)));
-    t.floating("{v,s}_sub" + TYPES, (a, b) -> a - b)
+    arithmetic(t, "{v,s}_add", Double::sum, (a, b) -> (float) a + (float) b)
+        .rounds((a, b, c) -> Sum.of(real(a), 1, real(b)));
+    arithmetic(t, "{v,s}_sub", (a, b) -> a - b, (a, b) -> (float) a - (float) b)
         .rounds((a, b, c) -> Sum.of(real(a), 1, -real(b)));
     t.floating("v_subrev" + TYPES, (a, b) -> b - a)
         .rounds((a, b, c) -> Sum.of(real(b), 1, -real(a)));
-    t.floating("{v,s}_mul" + TYPES, (a, b) -> a * b).rounds(PRODUCT);
+    arithmetic(t, "{v,s}_mul", (a, b) -> a * b, (a, b) -> (float) a * (float) b).rounds(PRODUCT);
+
     t.floating("v_mul_{legacy,dx9_zero}_f32", (a, b) -> a == 0 || b == 0 ? 0 : a * b)
         .rounds(PRODUCT);
     t.typed("{v,s}_{fma,fmaak,fmamk}" + TYPES + " v_fma_legacy_f16", 3, FloatArithmetic::fused)
@@ -72,6 +76,11 @@ final class FloatArithmetic {
     t.floating("v_frexp_mant" + TYPES, a -> scale(a, -exponent(a)));
     t.integer("v_frexp_exp_{i16_f16,i32_f32,i32_f64}", a -> exponent(real(a)));
     orders(t);
+  }
+
+  /** Floats give the same either way, in half the time if they are never widened. */
+  private static LaneMeaning arithmetic(Table t, String name, Float2 wide, Float2 single) {
+    return t.typed(name + TYPES, 2, type -> type == Type.F32 ? single : wide);
   }
 
   private static void orders(Table t) {

@@ -1,5 +1,9 @@
 package dev.rocmloader.emulator.internal.instructions;
 
+import static dev.rocmloader.emulator.internal.forms.Influence.ANY;
+import static dev.rocmloader.emulator.internal.forms.Influence.FACTOR;
+import static dev.rocmloader.emulator.internal.forms.Influence.ORDERLY;
+import static dev.rocmloader.emulator.internal.forms.Influence.TERM;
 import static dev.rocmloader.emulator.internal.operands.Type.MASK;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
 import static dev.rocmloader.emulator.internal.operands.Type.U8;
@@ -21,14 +25,14 @@ final class IntegerArithmetic {
   private IntegerArithmetic() {}
 
   static void define(Table t) {
-    t.integer("v_add{,_nc}" + TYPES, Long::sum);
-    t.integer("v_sub{,_nc}" + TYPES, (a, b) -> a - b);
-    t.integer("v_subrev{,_nc}" + TYPES, (a, b) -> b - a);
-    t.integer("v_add3_u32", (a, b, c) -> a + b + c);
-    t.integer("v_xad_u32", (a, b, c) -> (a ^ b) + c);
-    t.integer("v_add_lshl_u32", (a, b, n) -> (a + b) << (n & 31));
-    t.integer("v_lshl_add_u32", (a, n, c) -> (a << (n & 31)) + c);
-    t.integer("v_lshl_add_u64", (a, n, c) -> (a << (n & 7)) + c).source(1, U32);
+    t.integer("v_add{,_nc}" + TYPES, Long::sum).by(TERM, TERM);
+    t.integer("v_sub{,_nc}" + TYPES, (a, b) -> a - b).by(TERM, TERM);
+    t.integer("v_subrev{,_nc}" + TYPES, (a, b) -> b - a).by(TERM, TERM);
+    t.integer("v_add3_u32", (a, b, c) -> a + b + c).by(TERM, TERM, TERM);
+    t.integer("v_xad_u32", (a, b, c) -> (a ^ b) + c).by(ANY, ANY, TERM);
+    t.integer("v_add_lshl_u32", (a, b, n) -> (a + b) << (n & 31)).by(TERM, TERM);
+    t.integer("v_lshl_add_u32", (a, n, c) -> (a << (n & 31)) + c).by(TERM, ANY, TERM);
+    t.integer("v_lshl_add_u64", (a, n, c) -> (a << (n & 7)) + c).source(1, U32).by(TERM, ANY, TERM);
     carries(t);
     products(t);
     orders(t);
@@ -45,23 +49,30 @@ final class IntegerArithmetic {
   }
 
   private static void withCarry(Table t, String names, int arity, Int3 function) {
-    t.typed(names, arity, type -> function).source(2, MASK).flags(type -> LaneMeaning.CARRY);
+    t.typed(names, arity, type -> function)
+        .source(2, MASK)
+        .flags(type -> LaneMeaning.CARRY)
+        .by(TERM, TERM);
   }
 
   private static void products(Table t) {
-    t.integer("v_mul_lo_{u16,u32,i32} v_mul_{u32_u24,i32_i24}", (a, b) -> a * b);
+    t.integer("v_mul_lo_{u16,u32,i32} v_mul_{u32_u24,i32_i24}", (a, b) -> a * b).by(FACTOR, FACTOR);
     t.integer("v_mul_hi_{u32,i32,u32_u24,i32_i24}", (a, b) -> (a * b) >> 32);
     Int3 multiplyAdd = (a, b, c) -> a * b + c;
     t.integer("v_mad{,_legacy}_{u16,i16} v_mad_{u32_u24,i32_i24,u32_u16,i32_i16}", multiplyAdd)
-        .widens();
+        .widens()
+        .by(FACTOR, FACTOR, TERM);
     // The flag is bit 64 of the exact result, whether or not that has a sign.
     Int3 top = (a, b, c) -> ((a * b & c) | ((a * b | c) & ~(a * b + c))) >>> 63;
-    t.integer("v_mad{,_co}_{u64_u32,i64_i32}", multiplyAdd).widens().flags(type -> top);
+    t.integer("v_mad{,_co}_{u64_u32,i64_i32}", multiplyAdd)
+        .widens()
+        .flags(type -> top)
+        .by(FACTOR, FACTOR, TERM);
   }
 
   private static void orders(Table t) {
-    t.integer("v_min" + TYPES, (a, b) -> Math.min(a, b));
-    t.integer("v_max" + TYPES, (a, b) -> Math.max(a, b));
+    t.integer("v_min" + TYPES, (a, b) -> Math.min(a, b)).by(ORDERLY, ORDERLY);
+    t.integer("v_max" + TYPES, (a, b) -> Math.max(a, b)).by(ORDERLY, ORDERLY);
     t.integer("v_min3" + TYPES, (a, b, c) -> Math.min(Math.min(a, b), c));
     t.integer("v_max3" + TYPES, (a, b, c) -> Math.max(Math.max(a, b), c));
     t.integer("v_minmax" + TYPES, (a, b, c) -> Math.max(Math.min(a, b), c));

@@ -12,6 +12,7 @@ import dev.rocmloader.emulator.internal.decode.Syntax;
 import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.instructions.Addressing.Access;
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
 import dev.rocmloader.emulator.internal.memory.AddressSpace;
 import dev.rocmloader.emulator.internal.memory.Operation;
 import dev.rocmloader.emulator.internal.operands.Scalar;
@@ -100,19 +101,39 @@ final class LoadsAndStores {
     }
   }
 
-  /** Consecutive registers, as the data of an access. */
+  /** Consecutive registers, for a load to change. */
   static int[][] registers(Wave wave, int first, int count) {
-    int[][] words = wave.temporaries.words;
+    int[][] words = new int[count][];
     for (int i = 0; i < count; i++) {
       words[i] = wave.vector(first + i);
     }
     return words;
   }
 
+  /** Consecutive registers, as the data of a store. */
+  private static int[][] data(Wave wave, int first, int count) {
+    int[][] words = new int[count][];
+    for (int i = 0; i < count; i++) {
+      words[i] = wave.read(first + i);
+    }
+    return words;
+  }
+
   private static Instruction load(Syntax syntax, int count) {
     int first = syntax.vector(0);
-    Access from = Addressing.take(syntax, 1, 2).loading(4 * count);
+    Addressing at = Addressing.take(syntax, 1, 2);
+    if (at.space() == Addressing.Space.GLOBAL) {
+      Addressing.GlobalLoad load = new Addressing.GlobalLoad(at, 4 * count);
+      return polling(syntax, wave -> assign(wave, first, count, load.run(wave)));
+    }
+    Access from = at.loading(4 * count);
     return polling(syntax, wave -> from.run(wave, registers(wave, first, count)));
+  }
+
+  private static void assign(Wave wave, int first, int count, int[][] loaded) {
+    for (int i = 0; i < count; i++) {
+      wave.register(first + i).assign(loaded[i], wave.exec());
+    }
   }
 
   private static Instruction partLoad(Syntax syntax, Type type, int shift, int mask) {
@@ -137,6 +158,13 @@ final class LoadsAndStores {
       int[] loaded, int extension, int shift, int mask, int kept, int[] lanes, long exec) {
     if (Wave.hasNoGaps(exec) && extension == 0 && mask == -1) {
       System.arraycopy(loaded, 0, lanes, 0, Wave.span(exec));
+      return;
+    }
+    if (Wave.hasNoGaps(exec)) {
+      for (int lane = 0, count = Wave.span(exec); lane < count; lane++) {
+        lanes[lane] =
+            (lanes[lane] & kept) | (loaded[lane] << extension >> extension << shift & mask);
+      }
       return;
     }
     for (long left = exec; left != 0; left &= left - 1) {
@@ -169,14 +197,14 @@ final class LoadsAndStores {
   private static Instruction store(Syntax syntax, int count) {
     int first = syntax.vector(dataOf(syntax));
     Access to = destination(syntax).storing(4 * count);
-    return wave -> to.run(wave, registers(wave, first, count));
+    return wave -> to.run(wave, data(wave, first, count));
   }
 
   private static Instruction partStore(Syntax syntax, Type type, int shift) {
     int register = syntax.vector(dataOf(syntax));
     Access to = destination(syntax).storing(type.bits / 8);
     return wave -> {
-      extract(wave.vector(register), shift, wave.temporaries.part[0]);
+      extract(wave.read(register), shift, wave.temporaries.part[0]);
       to.run(wave, wave.temporaries.part);
     };
   }
@@ -246,16 +274,16 @@ final class LoadsAndStores {
       int target = syntax.vector(0);
       return wave -> {
         int[][] words = registers(wave, target, 2 * count);
-        wave.lds.loadTwo(wave.vector(from), firstOffset, secondOffset, wave.exec(), size, words);
+        wave.lds.loadTwo(wave.register(from), firstOffset, secondOffset, wave.exec(), size, words);
       };
     }
     int to = syntax.vector(0);
     int first = syntax.vector(1);
     int second = syntax.vector(2);
     return wave -> {
-      int[] addresses = wave.vector(to);
-      wave.lds.store(addresses, firstOffset, wave.exec(), size, registers(wave, first, count));
-      wave.lds.store(addresses, secondOffset, wave.exec(), size, registers(wave, second, count));
+      VectorRegister addresses = wave.register(to);
+      wave.lds.store(addresses, firstOffset, wave.exec(), size, data(wave, first, count));
+      wave.lds.store(addresses, secondOffset, wave.exec(), size, data(wave, second, count));
     };
   }
 }

@@ -30,42 +30,36 @@ record MatrixFactor(int register, Coding coding, int negated, int[] lanes, Order
   }
 
   /** Takes 0 for A or 1 for B. Unless it {@code weighs}, the weights are not set. */
-  Products.Lines read(Wave wave, MatrixLayout layout, int which, boolean weighs) {
-    int lines = layout.side() * layout.blocks();
-    int depth = layout.depth();
-    int items = layout.inputs();
-    double[][] values = wave.temporaries.factor(2 * which, depth);
-    double[][] weights = wave.temporaries.factor(2 * which + 1, depth);
-    for (int item = 0; item < items; item++) {
-      for (int group = 0; group < depth / items; group++) {
-        int place = order.place(group, item, items, depth);
-        read(wave, item, group * lines, lines, values[place]);
-        if (weighs) {
-          weigh(values[place], lines, weights[place]);
-        }
-      }
+  Products.Lines read(Wave wave, int[][] places, int which, boolean weighs) {
+    int length = places.length * places[0].length;
+    double[] values = wave.temporaries.factor(2 * which, length);
+    double[] weights = wave.temporaries.factor(2 * which + 1, length);
+    for (int item = 0; item < places.length; item++) {
+      read(wave, item, places[item], values);
+    }
+    if (weighs) {
+      weigh(values, length, weights);
     }
     return new Products.Lines(values, weights);
   }
 
-  /** One item of some lanes, each of which has another line. */
-  private void read(Wave wave, int item, int first, int lines, double[] values) {
+  private void read(Wave wave, int item, int[] places, double[] values) {
     int bits = coding.bits();
     int shift = item * bits % Integer.SIZE;
-    int[] low = wave.vector(register + item * bits / Integer.SIZE);
+    int[] low = wave.read(register + item * bits / Integer.SIZE);
     int[] high =
-        shift + bits > Integer.SIZE ? wave.vector(register + item * bits / Integer.SIZE + 1) : low;
+        shift + bits > Integer.SIZE ? wave.read(register + item * bits / Integer.SIZE + 1) : low;
     double sign = Wave.has(negated, item % 2) ? -1 : 1;
-    for (int line = 0; line < lines; line++) {
-      int lane = lanes[first + line];
+    for (int i = 0; i < places.length; i++) {
+      int lane = lanes[i];
       long pair = (long) high[lane] << 32 | Integer.toUnsignedLong(low[lane]);
-      values[line] = sign * coding.value(pair >>> shift & -1L >>> -bits);
+      values[places[i]] = sign * coding.value(pair >>> shift & -1L >>> -bits);
     }
   }
 
-  private void weigh(double[] values, int lines, double[] weights) {
-    for (int line = 0; line < lines; line++) {
-      weights[line] = coding.weight(values[line]);
+  private void weigh(double[] values, int length, double[] weights) {
+    for (int i = 0; i < length; i++) {
+      weights[i] = coding.weight(values[i]);
     }
   }
 
@@ -77,12 +71,12 @@ record MatrixFactor(int register, Coding coding, int negated, int[] lanes, Order
   Products.Lines readSparse(Wave wave, MatrixLayout layout, int indices, int set) {
     int side = layout.side();
     int items = Math.max(layout.inputs() / 2, Integer.SIZE / coding.bits());
-    double[][] values = new double[layout.depth()][side];
+    double[] values = new double[layout.depth() * side];
     for (int lane = 0; lane < side * layout.depth() / (2 * items); lane++) {
       int bits = wave.vector(indices)[lane] >>> (2 * items * set % Integer.SIZE);
       for (int item = 0; item < items; item++) {
         int k = 2 * items * (lane / side) + item / 2 * 4 + (bits >> (2 * item) & 3);
-        values[k][lane % side] += item(wave, lane, item);
+        values[lane % side * layout.depth() + k] += item(wave, lane, item);
       }
     }
     return new Products.Lines(values, values);

@@ -1,6 +1,8 @@
 package dev.rocmloader.emulator.internal.instructions;
 
 import dev.rocmloader.emulator.internal.chips.Generation;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Where the elements of a matrix product are in a wave. The result has blocks of side x side
@@ -12,11 +14,22 @@ import dev.rocmloader.emulator.internal.chips.Generation;
  *
  * @param depth the columns of A, and the rows of B
  * @param inputs a lane's items of each factor
- * @param rows for each item of the result and each lane, its line of A
+ * @param rows for each item of the result and each lane, where its line of A starts among {@link
+ *     Products.Lines}
  * @param columns the same for its column of B
+ * @param tilePlaces the same for its place in a {@link MatrixTile}
+ * @param places those that have been asked for
  */
 @SuppressWarnings("ArrayRecordComponent") // Layouts are never compared.
-record MatrixLayout(int side, int depth, int blocks, int inputs, int[] rows, int[] columns) {
+record MatrixLayout(
+    int side,
+    int depth,
+    int blocks,
+    int inputs,
+    int[] rows,
+    int[] columns,
+    int[] tilePlaces,
+    Map<MatrixFactor.Order, int[][]> places) {
   private interface Row {
     int of(int item, int lane);
   }
@@ -53,11 +66,30 @@ record MatrixLayout(int side, int depth, int blocks, int inputs, int[] rows, int
       int side, int depth, int blocks, int inputs, int items, int lanes, Row row) {
     int[] rows = new int[items * lanes];
     int[] columns = new int[rows.length];
+    int[] tilePlaces = new int[rows.length];
     for (int at = 0; at < rows.length; at++) {
       int line = row.of(at / lanes, at % lanes);
-      rows[at] = line;
-      columns[at] = (line & -side) | (at & (side - 1));
+      rows[at] = line * depth;
+      columns[at] = ((line & -side) | (at & (side - 1))) * depth;
+      tilePlaces[at] = line % side + (side + 1) * ((at - line) & (side - 1));
     }
-    return new MatrixLayout(side, depth, blocks, inputs, rows, columns);
+    return new MatrixLayout(
+        side, depth, blocks, inputs, rows, columns, tilePlaces, new ConcurrentHashMap<>());
+  }
+
+  /** For each item of a factor, and each lane that has it, its place among the lines. */
+  int[][] places(MatrixFactor.Order order) {
+    return places.computeIfAbsent(order, this::findPlaces);
+  }
+
+  private int[][] findPlaces(MatrixFactor.Order order) {
+    int lines = side * blocks;
+    int[][] found = new int[inputs][depth / inputs * lines];
+    for (int item = 0; item < inputs; item++) {
+      for (int lane = 0; lane < found[item].length; lane++) {
+        found[item][lane] = lane % lines * depth + order.place(lane / lines, item, inputs, depth);
+      }
+    }
+    return found;
   }
 }

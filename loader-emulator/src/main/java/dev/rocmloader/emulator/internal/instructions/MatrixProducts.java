@@ -49,7 +49,8 @@ final class MatrixProducts implements Instruction {
   private record Scale(LaneBits operand, int shift) {}
 
   /** All that depends on the size of the wave. */
-  private record Shape(MatrixLayout layout, MatrixFactor right) {}
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Shape(MatrixLayout layout, MatrixFactor right, int[][] ofLeft, int[][] ofRight) {}
 
   private final Type type;
   private final int result;
@@ -63,6 +64,10 @@ final class MatrixProducts implements Instruction {
   private final boolean saturates;
   private final Summation summation;
   private final int productsInAStep;
+
+  /** Null unless a {@link MatrixTile} may be able to do it. */
+  private final MatrixTile.@Nullable Operands tile;
+
   private final List<Scale> scales = new ArrayList<>();
 
   /**
@@ -132,15 +137,36 @@ final class MatrixProducts implements Instruction {
     // Here A fills only half a wave of 64, and B all of it.
     boolean uneven = sparse && a.equals("iu4") && layout.depth() == 32;
     wide =
-        new Shape(
+        shape(
             layout,
             uneven
                 ? new MatrixFactor(
                     right.register(), right.coding(), 0, right.lanes(), Order.UPPER_LANES_BETWEEN)
                 : right);
-    narrow = generation.isCdna() ? wide : new Shape(layout(name, generation, 32), right);
+    narrow = generation.isCdna() ? wide : shape(layout(name, generation, 32), right);
     summation = sparse ? Summation.EXACT : summation(a, generation);
     productsInAStep = Math.min(layout.depth(), productsInAStep(name));
+    boolean tiled =
+        summation == Summation.RDNA3
+            || (summation == Summation.CDNA3 && layout.blocks() == 1 && layout.depth() % 8 == 0);
+    boolean plain = (low | high) == 0 && shared == side && syntax.number("blgp", 0) == 0;
+    tile =
+        tiled
+                && plain
+                && type == Type.F32
+                && a.endsWith("f16")
+                && (addend.isVector() || syntax.operandText(3).equals("0"))
+            ? new MatrixTile.Operands(
+                left.register(),
+                right.register(),
+                addend.isVector() ? addend.register() : -1,
+                result,
+                a.equals("bf16"))
+            : null;
+  }
+
+  private Shape shape(MatrixLayout layout, MatrixFactor right) {
+    return new Shape(layout, right, layout.places(left.order()), layout.places(right.order()));
   }
 
   private static String format(int number) {
@@ -237,14 +263,29 @@ final class MatrixProducts implements Instruction {
 
   @Override
   public void execute(Wave wave) {
-    Shape shape = wave.size == Wave.MOST_LANES ? wide : narrow;
+    if (!multiplyAsTile(wave)) {
+      multiply(wave);
+    }
+  }
+
+  boolean multiplyAsTile(Wave wave) {
+    return tile != null && MatrixTile.multiply(wave, tile, shapeOf(wave).layout, summation);
+  }
+
+  private Shape shapeOf(Wave wave) {
+    return wave.size == Wave.MOST_LANES ? wide : narrow;
+  }
+
+  /** For any factors. */
+  void multiply(Wave wave) {
+    Shape shape = shapeOf(wave);
     MatrixLayout layout = shape.layout;
     boolean weighs = summation.compareTo(Summation.CDNA3) >= 0;
     Products.Lines a =
         indices < 0
-            ? left.read(wave, layout, 0, weighs)
+            ? left.read(wave, shape.ofLeft, 0, weighs)
             : left.readSparse(wave, layout, indices, indexSet);
-    Products.Lines b = shape.right.read(wave, layout, 1, weighs);
+    Products.Lines b = shape.right.read(wave, shape.ofRight, 1, weighs);
     for (int i = 0; i < scales.size(); i++) {
       scale(wave, (i == 0 ? a : b).values(), scales.get(i), layout);
     }
@@ -276,12 +317,12 @@ final class MatrixProducts implements Instruction {
   }
 
   /** Each group of lanes has the scales for one part of the lines. */
-  private static void scale(Wave wave, double[][] values, Scale scale, MatrixLayout layout) {
+  private static void scale(Wave wave, double[] values, Scale scale, MatrixLayout layout) {
     for (int lane = 0; lane < wave.size; lane++) {
       double factor = ScaledConversions.power(scale.operand.get(wave, lane, scale.shift, 8));
       int first = lane / layout.side() * SCALED_TOGETHER;
       for (int k = first; k < first + SCALED_TOGETHER; k++) {
-        values[k][lane % layout.side()] *= factor;
+        values[lane % layout.side() * layout.depth() + k] *= factor;
       }
     }
   }
@@ -300,8 +341,8 @@ final class MatrixProducts implements Instruction {
       Arrays.fill(sums, first, first + wave.size, addendOf(constant.value(wave)));
       return;
     }
-    int[] low = wave.vector(addend.register() + registerOf(item));
-    int[] high = type == F64 ? wave.vector(addend.register() + registerOf(item) + 1) : low;
+    int[] low = wave.read(addend.register() + registerOf(item));
+    int[] high = type == F64 ? wave.read(addend.register() + registerOf(item) + 1) : low;
     int shift = shiftOf(item);
     if (type == Type.F32 && !absoluteAddend && !negatesAddend) {
       for (int lane = 0; lane < low.length; lane++) {

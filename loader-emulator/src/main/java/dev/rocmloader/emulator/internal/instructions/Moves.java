@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.instructions;
 
+import static dev.rocmloader.emulator.internal.forms.Influence.ORDERLY;
+import static dev.rocmloader.emulator.internal.forms.Influence.TERM;
 import static dev.rocmloader.emulator.internal.operands.Type.MASK;
 import static dev.rocmloader.emulator.internal.operands.Type.U16;
 import static dev.rocmloader.emulator.internal.operands.Type.U32;
@@ -31,9 +33,11 @@ final class Moves {
 
   static void define(Table t) {
     LaneMeaning move =
-        t.integer("v_mov_{b32,b64} v_accvgpr_{read,write,mov}_b32", LaneMeaning.COPY);
+        t.integer("v_mov_{b32,b64} v_accvgpr_{read,write,mov}_b32", LaneMeaning.COPY).by(ORDERLY);
     t.integer("v_mov_b16", a -> a);
-    t.integer("v_cndmask_{b16,b32}", (a, b, mask) -> a ^ ((a ^ b) & -mask)).source(2, MASK);
+    t.integer("v_cndmask_{b16,b32}", (a, b, mask) -> a ^ ((a ^ b) & -mask))
+        .source(2, MASK)
+        .by(TERM, TERM);
     t.define("v_swap_{b16,b32}", Moves::swap);
     t.define(
         "v_pk_mov_b32",

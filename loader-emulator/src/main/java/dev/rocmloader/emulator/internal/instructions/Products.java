@@ -1,179 +1,197 @@
 package dev.rocmloader.emulator.internal.instructions;
 
-import java.util.Arrays;
+import dev.rocmloader.emulator.internal.operands.Type;
 
 /**
  * The products of two factors, for all elements of a result at once. Each method is one pass over
- * those, in runs that share a row of A.
+ * those. Their inner loops are written out in fours, as the JIT spends more on starting a short
+ * loop than on running it.
  */
 final class Products {
   /**
-   * The rows of A or the columns of B. Both arrays are indexed by k, and then by the line.
+   * The rows of A or the columns of B, one after the other.
    *
    * @param weights each element's {@link Coding#weight}
    */
   @SuppressWarnings("ArrayRecordComponent") // They are never compared.
-  record Lines(double[][] values, double[][] weights) {}
+  record Lines(double[] values, double[] weights) {}
 
   /** How many elements the result has. */
   final int length;
 
   private final Lines a;
   private final Lines b;
+  private final MatrixLayout layout;
   private final int[] rows;
   private final int[] columns;
-  private final int side;
 
   Products(Lines a, Lines b, MatrixLayout layout) {
     this.a = a;
     this.b = b;
+    this.layout = layout;
     rows = layout.rows();
     columns = layout.columns();
-    side = layout.side();
     length = rows.length;
   }
 
   double get(int at, int k) {
-    return a.values[k][rows[at]] * b.values[k][columns[at]];
+    return a.values[rows[at] + k] * b.values[columns[at] + k];
   }
 
   void get(int k, double[] out) {
-    double[] x = a.values[k];
-    double[] y = b.values[k];
     for (int at = 0; at < length; at++) {
-      out[at] = x[rows[at]] * y[columns[at]];
+      out[at] = get(at, k);
     }
   }
 
   /** Adds them in order. */
   void add(int first, int count, double[] sums) {
-    add(a.values, b.values, first, count, 1, sums);
-  }
-
-  private void add(double[][] x, double[][] y, int first, int count, int stride, double[] sums) {
     int k = first;
-    for (; k + 3 * stride < first + count; k += 4 * stride) {
-      for (int at = 0; at < length; at += side) {
-        addFour(x, y, k, stride, at, sums);
-      }
-    }
-    for (; k < first + count; k += stride) {
-      addOne(x[k], y[k], sums);
-    }
-  }
-
-  private void addOne(double[] x, double[] y, double[] sums) {
-    for (int at = 0; at < length; at++) {
-      sums[at] += x[rows[at]] * y[columns[at]];
-    }
-  }
-
-  private void addFour(double[][] x, double[][] y, int k, int stride, int at, double[] sums) {
-    int row = rows[at];
-    double x0 = x[k][row];
-    double x1 = x[k + stride][row];
-    double x2 = x[k + 2 * stride][row];
-    double x3 = x[k + 3 * stride][row];
-    double[] y0 = y[k];
-    double[] y1 = y[k + stride];
-    double[] y2 = y[k + 2 * stride];
-    double[] y3 = y[k + 3 * stride];
-    int shift = at - columns[at];
-    for (int j = columns[at], end = j + side; j < end; j++) {
-      sums[j + shift] = sums[j + shift] + x0 * y0[j] + x1 * y1[j] + x2 * y2[j] + x3 * y3[j];
-    }
-  }
-
-  /** Adds them in order, each with one rounding to a float or a double. */
-  void fuse(int first, int count, boolean doubles, double[] sums) {
-    int k = first;
-    for (; !doubles && k + 1 < first + count; k += 2) {
-      for (int at = 0; at < length; at += side) {
-        fuseTwo(k, at, sums);
-      }
+    for (; k + 4 <= first + count; k += 4) {
+      addFour(k, sums);
     }
     for (; k < first + count; k++) {
-      fuseOne(a.values[k], b.values[k], doubles, sums);
+      addOne(k, sums);
     }
   }
 
-  private void fuseOne(double[] x, double[] y, boolean doubles, double[] sums) {
+  private void addOne(int k, double[] sums) {
     for (int at = 0; at < length; at++) {
-      sums[at] =
-          doubles
-              ? Math.fma(x[rows[at]], y[columns[at]], sums[at])
-              : Math.fma((float) x[rows[at]], (float) y[columns[at]], (float) sums[at]);
+      sums[at] += get(at, k);
     }
   }
 
-  private void fuseTwo(int k, int at, double[] sums) {
-    float x0 = (float) a.values[k][rows[at]];
-    float x1 = (float) a.values[k + 1][rows[at]];
-    double[] y0 = b.values[k];
-    double[] y1 = b.values[k + 1];
-    int shift = at - columns[at];
-    for (int j = columns[at], end = j + side; j < end; j++) {
-      sums[j + shift] =
-          Math.fma(x1, (float) y1[j], Math.fma(x0, (float) y0[j], (float) sums[j + shift]));
-    }
-  }
-
-  /** Finds the power of two of the largest exponent among at most eight. */
-  void tops(int first, int count, int stride, double[] tops) {
-    Arrays.fill(tops, 0, length, 0);
-    add(a.weights, b.weights, first, count, stride, tops);
-    topsOfWeights(tops);
-  }
-
-  private void topsOfWeights(double[] tops) {
+  private void addFour(int k, double[] sums) {
     for (int at = 0; at < length; at++) {
-      tops[at] = Coding.topOf(tops[at]);
+      sums[at] = plusFour(sums[at], a.values, rows[at] + k, b.values, columns[at] + k, 1);
     }
   }
 
-  /** Sums a multiple of four, each cut off 24 bits below its top. It needs a spare array. */
-  void truncated(int first, int count, int stride, double[] tops, double[] scales, double[] out) {
-    scales(tops, scales);
-    Arrays.fill(out, 0, length, 0);
-    for (int k = first; k < first + count; k += 4 * stride) {
-      for (int at = 0; at < length; at += side) {
-        truncateFour(k, stride, at, scales, out);
+  private static double plusFour(double sum, double[] x, int i, double[] y, int j, int stride) {
+    return sum
+        + x[i] * y[j]
+        + x[i + stride] * y[j + stride]
+        + x[i + 2 * stride] * y[j + 2 * stride]
+        + x[i + 3 * stride] * y[j + 3 * stride];
+  }
+
+  /** Adds them all in order, each with one rounding to a double. */
+  void fuseDoubles(double[] sums) {
+    for (int k = 0; k < layout.depth(); k++) {
+      for (int at = 0; at < length; at++) {
+        sums[at] = Math.fma(a.values[rows[at] + k], b.values[columns[at] + k], sums[at]);
       }
     }
-    unscale(tops, out);
   }
 
-  private void scales(double[] tops, double[] scales) {
-    for (int at = 0; at < length; at++) {
-      // Where the top is 0, so are the products.
-      scales[at] = 0x1p24 / (tops[at] + 0x1p-900);
+  /** The same for floats, of which there are 1, 2 or 4 to a line. */
+  void fuseFloats(double[] sums) {
+    float[] x = narrowed(a.values);
+    float[] y = narrowed(b.values);
+    for (int at = 0; at < length; at += layout.side()) {
+      if (layout.depth() == 4) {
+        fuseFour(x, y, at, sums);
+      } else {
+        fuseFew(x, y, at, sums);
+      }
     }
   }
 
-  private void unscale(double[] tops, double[] steps) {
-    for (int at = 0; at < length; at++) {
-      steps[at] *= tops[at] * 0x1p-24;
+  private float[] narrowed(double[] values) {
+    float[] floats = new float[layout.side() * layout.blocks() * layout.depth()];
+    for (int i = 0; i < floats.length; i++) {
+      floats[i] = (float) values[i];
+    }
+    return floats;
+  }
+
+  /** For the elements from one on that share its row of A, like the next. */
+  private void fuseFour(float[] x, float[] y, int first, double[] sums) {
+    float x0 = x[rows[first]];
+    float x1 = x[rows[first] + 1];
+    float x2 = x[rows[first] + 2];
+    float x3 = x[rows[first] + 3];
+    int j = columns[first];
+    for (int at = first, end = first + layout.side(); at < end; at++, j += 4) {
+      float sum = Math.fma(x1, y[j + 1], Math.fma(x0, y[j], (float) sums[at]));
+      sums[at] = Math.fma(x3, y[j + 3], Math.fma(x2, y[j + 2], sum));
     }
   }
 
-  private void truncateFour(int k, int stride, int at, double[] scales, double[] steps) {
-    int row = rows[at];
-    double x0 = a.values[k][row];
-    double x1 = a.values[k + stride][row];
-    double x2 = a.values[k + 2 * stride][row];
-    double x3 = a.values[k + 3 * stride][row];
-    double[] y0 = b.values[k];
-    double[] y1 = b.values[k + stride];
-    double[] y2 = b.values[k + 2 * stride];
-    double[] y3 = b.values[k + 3 * stride];
-    int shift = at - columns[at];
-    for (int j = columns[at], end = j + side; j < end; j++) {
-      double scale = scales[j + shift];
-      steps[j + shift] +=
-          (int) (x0 * y0[j] * scale)
-              + (int) (x1 * y1[j] * scale)
-              + (int) (x2 * y2[j] * scale)
-              + (int) (x3 * y3[j] * scale);
+  private void fuseFew(float[] x, float[] y, int first, double[] sums) {
+    int depth = layout.depth();
+    float x0 = x[rows[first]];
+    float x1 = x[rows[first] + depth - 1];
+    int j = columns[first];
+    for (int at = first, end = first + layout.side(); at < end; at++, j += depth) {
+      float sum = Math.fma(x0, y[j], (float) sums[at]);
+      sums[at] = depth == 1 ? sum : Math.fma(x1, y[j + 1], sum);
+    }
+  }
+
+  /** Finds the power of two of the largest exponent among two or four. */
+  void tops(int k, int count, double[] tops) {
+    double[] x = a.weights;
+    double[] y = b.weights;
+    for (int at = 0; at < length; at++) {
+      int i = rows[at] + k;
+      int j = columns[at] + k;
+      tops[at] =
+          Coding.topOf(count == 4 ? plusFour(0, x, i, y, j, 1) : x[i] * y[j] + x[i + 1] * y[j + 1]);
+    }
+  }
+
+  /**
+   * Finds the top of four or eight, and sums them, each cut off 24 bits below that.
+   *
+   * @param stride 1, or 2 for every other one of sixteen
+   */
+  void truncated(int k, int count, int stride, double[] tops, double[] out) {
+    for (int at = 0; at < length; at++) {
+      int i = rows[at] + k;
+      int j = columns[at] + k;
+      // With a constant stride, the JIT checks the bounds only once.
+      double top = Coding.topOf(stride == 1 ? weight(i, j, count, 1) : weight(i, j, count, 2));
+      double scale = Summation.reciprocal(top) * 0x1p24;
+      tops[at] = top;
+      out[at] =
+          (stride == 1 ? steps(i, j, count, 1, scale) : steps(i, j, count, 2, scale))
+              * (top * 0x1p-24);
+    }
+  }
+
+  private double weight(int i, int j, int count, int stride) {
+    double sum = plusFour(0, a.weights, i, b.weights, j, stride);
+    return count == 4
+        ? sum
+        : sum + plusFour(0, a.weights, i + 4 * stride, b.weights, j + 4 * stride, stride);
+  }
+
+  private int steps(int i, int j, int count, int stride, double scale) {
+    int sum = fourSteps(i, j, stride, scale);
+    return count == 4 ? sum : sum + fourSteps(i + 4 * stride, j + 4 * stride, stride, scale);
+  }
+
+  private int fourSteps(int i, int j, int stride, double scale) {
+    double[] x = a.values;
+    double[] y = b.values;
+    return (int) (x[i] * y[j] * scale)
+        + (int) (x[i + stride] * y[j + stride] * scale)
+        + (int) (x[i + 2 * stride] * y[j + 2 * stride] * scale)
+        + (int) (x[i + 3 * stride] * y[j + 3 * stride] * scale);
+  }
+
+  /** Adds two by {@link Summation#rdna3}. */
+  void addPair(int k, double[] sums, Type type) {
+    double[] x = a.values;
+    double[] y = b.values;
+    double[] v = a.weights;
+    double[] w = b.weights;
+    for (int at = 0; at < length; at++) {
+      int i = rows[at] + k;
+      int j = columns[at] + k;
+      double top = Coding.topOf(v[i] * w[j] + v[i + 1] * w[j + 1]);
+      sums[at] = Summation.rdna3(x[i] * y[j], x[i + 1] * y[j + 1], top, sums[at], type);
     }
   }
 }

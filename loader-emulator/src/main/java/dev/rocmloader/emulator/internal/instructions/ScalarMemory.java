@@ -80,11 +80,13 @@ final class ScalarMemory {
     int extension = LoadsAndStores.extension(type);
     Addressing.takeCachePolicy(syntax);
     return wave -> {
-      int inRange = place.room(wave, count * size) / size;
+      int inRange = place.room(wave, count * size) >> Integer.numberOfTrailingZeros(size);
       if (inRange > 0) {
         wave.global.loadScalars(place.address(wave, size), inRange * size, wave.scalars, target);
       }
-      Arrays.fill(wave.scalars, target + inRange, target + count, 0);
+      if (inRange < count) {
+        Arrays.fill(wave.scalars, target + inRange, target + count, 0);
+      }
       wave.scalars[target] = wave.scalars[target] << extension >> extension;
     };
   }

@@ -24,7 +24,11 @@ enum Summation {
   FUSED {
     @Override
     void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
-      p.fuse(k, count, type == Type.F64, sums);
+      if (type == Type.F64) {
+        p.fuseDoubles(sums);
+      } else {
+        p.fuseFloats(sums);
+      }
     }
   },
 
@@ -65,8 +69,7 @@ enum Summation {
     void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
       double[] tops = spare[0];
       double[] totals = spare[1];
-      p.tops(k, count, 1, tops);
-      p.truncated(k, count, 1, tops, spare[2], totals);
+      p.truncated(k, count, 1, tops, totals);
       accumulate(totals, tops, sums, spare[2], p.length);
       takeUnlessSpecial(p, k, count, tops, totals, sums);
     }
@@ -80,10 +83,9 @@ enum Summation {
       double[] totals = spare[1];
       double[] oddTops = spare[2];
       double[] odds = spare[3];
-      p.tops(k, count, 2, tops);
-      p.truncated(k, count, 2, tops, spare[4], totals);
-      p.tops(k + 1, count - 1, 2, oddTops);
-      p.truncated(k + 1, count - 1, 2, oddTops, spare[4], odds);
+      p.truncated(k, count / 2, 2, tops, totals);
+      p.truncated(k + 1, count / 2, 2, oddTops, odds);
+
       for (int at = 0; at < p.length; at++) {
         double top = Math.max(tops[at], oddTops[at]);
         tops[at] = top;
@@ -98,17 +100,7 @@ enum Summation {
   RDNA3 {
     @Override
     void add(Products p, int k, int count, double[] sums, double[][] spare, Type type) {
-      p.get(k, spare[0]);
-      p.get(k + 1, spare[1]);
-      p.tops(k, 2, 1, spare[2]);
-      addPairs(spare[0], spare[1], spare[2], sums, p.length, type);
-    }
-
-    private void addPairs(
-        double[] first, double[] second, double[] tops, double[] sums, int length, Type type) {
-      for (int at = 0; at < length; at++) {
-        sums[at] = rdna3(first[at], second[at], tops[at], sums[at], type);
-      }
+      p.addPair(k, sums, type);
     }
   },
 
@@ -130,7 +122,7 @@ enum Summation {
 
     private void group(
         Products p, int first, int count, double[] tops, double[] sums, double[] terms) {
-      p.tops(first, count, 1, tops);
+      p.tops(first, count, tops);
       Arrays.fill(sums, 0, p.length, 0);
       for (int k = first; k < first + count; k++) {
         p.get(k, terms);
@@ -159,34 +151,26 @@ enum Summation {
   /** gfx11's two products. A term whose sign is not the addend's is inverted, and not negated. */
   static double rdna3(double first, double second, double top, double sum, Type type) {
     double addend = Math.abs(sum) < Float.MIN_NORMAL ? 0 * sum : sum;
-    if (!Double.isFinite(first + second + addend) || (top == 0 && addend == 0)) {
-      return first + second + addend + 0.0;
+    double least = type == Type.F16 ? type.leastNormal : 0x1p-256;
+    double step = larger(top * 4, larger(leadingBit(addend), least)) * 0x1p-26;
+    if (!(step < 0x1p232)) {
+      return first + second + addend;
     }
-    double largest = larger(larger(Math.abs(first), Math.abs(second)), Math.abs(addend));
-    double step =
-        larger(
-            top * 0x1p-24,
-            larger(leadingBit(largest), type == Type.F16 ? type.leastNormal : 0) * 0x1p-26);
     double scale = reciprocal(step);
-    long sign = Double.doubleToRawLongBits(addend);
-    long steps =
-        inverted(addend, sign, scale)
-            + inverted(first, sign, scale)
-            + inverted(second, sign, scale);
-    double total = (double) (sign < 0 ? -steps : steps) * step;
+    // Each inverted term lacks one step in the addend's direction.
+    long lacking =
+        (Type.value(first) >> 63) + (Type.value(second) >> 63) - 2 * (Type.value(addend) >> 63);
+    long steps = (long) (first * scale) + (long) (second * scale) + (long) (addend * scale);
+    double total = (double) (steps + lacking) * step;
     // It rounds to 24 bits first, and then flushes.
     return type != Type.F16 && Math.abs(total) < Float.MIN_NORMAL * (1 - 0x1p-25)
         ? 0
         : rounded(total, type);
   }
 
-  private static long inverted(double term, long sign, double scale) {
-    return (long) (Math.abs(term) * scale) ^ (Double.doubleToRawLongBits(term) ^ sign) >> 63;
-  }
-
   /** gfx12 first adds the products in each half of a step, aligned to the largest of those. */
   static double aligned(double product, double top) {
-    return Double.isFinite(top) ? floored(product, top * 0x1p-24) : product;
+    return top < 0x1p256 ? floored(product, top * 0x1p-24) : product;
   }
 
   /** Takes the sums of both halves. */
@@ -218,7 +202,7 @@ enum Summation {
    * Adds the sums to the totals of some products, as CDNA3 does. It gives NaN for what is not
    * finite. Its loops are short and have no branches, so that they become vector instructions.
    */
-  private static void accumulate(
+  static void accumulate(
       double[] totals, double[] tops, double[] sums, double[] units, int length) {
     for (int at = 0; at < length; at++) {
       units[at] = Math.max(tops[at], normalBit(sums[at]));
@@ -275,7 +259,7 @@ enum Summation {
   }
 
   /** Of a normal power of two, without a division. */
-  private static double reciprocal(double power) {
+  static double reciprocal(double power) {
     return Double.longBitsToDouble((2046L << 52) - Double.doubleToRawLongBits(power));
   }
 

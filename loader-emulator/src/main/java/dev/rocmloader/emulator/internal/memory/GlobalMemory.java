@@ -4,6 +4,8 @@ import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
 import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.checks.Rules;
+import dev.rocmloader.emulator.internal.jit.Apart;
+import dev.rocmloader.emulator.internal.races.RaceFinder;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -115,8 +117,9 @@ public final class GlobalMemory implements AddressSpace {
 
   /** Reads for the whole wave, into scalar registers from {@code first} on. */
   public void loadScalars(long address, int size, int[] scalars, int first) {
-    sums.settle(address, address + size);
     checks.scalarAddress = address;
+
+    sums.settle(address, address + size);
     if (trace == null && size >= Integer.BYTES && isPlain(reach.setRun(address, 1, size))) {
       Window window = windows.last;
       int index = (int) (address - window.start);
@@ -138,25 +141,29 @@ public final class GlobalMemory implements AddressSpace {
 
   @Override
   public void load(long[] addresses, long lanes, int size, int[][] words) {
-    load(reach.set(addresses, lanes, size), words);
+    load(reach.set(addresses, lanes, size));
+    Words.assign(words, loaded(), lanes, size);
   }
 
-  /** Takes {@link #reach}. */
-  public void load(Reach all, int[][] words) {
+  /** The words of the latest load, until the next access. */
+  public int[][] loaded() {
+    return checks.spare;
+  }
+
+  /** Takes {@link #reach}, and sets {@link #loaded}. */
+  public void load(Reach all) {
+    int[][] words = checks.spare;
     if (all.lanes == 0) {
       return;
     }
     sums.settle(all.lowest, all.highest + all.size);
     if ((trace != null && trace.replaying) || !isPlain(all)) {
-      loadWithCare(all.addresses(), all.lanes, all.size, words, false);
+      Apart.run(() -> loadWithCare(all.addresses(), all.lanes, all.size, words, false));
       return;
     }
     // A flag is judged once it is read, when the write that it shows is sure to have been noted.
-    windows.last.load(all, checks.races == null ? words : checks.spare);
+    windows.last.load(all, words);
     checks.judgeRead(all);
-    if (checks.races != null) {
-      Words.assign(words, checks.spare, all.lanes, all.size);
-    }
     if (trace != null) {
       trace.add(all.addresses(), all.lanes, Words.copy(words, all.size));
     }
@@ -291,12 +298,21 @@ public final class GlobalMemory implements AddressSpace {
         checks.site,
         reach,
         checks.coherent,
-        lanes -> {
-          Reach some = lanes == reach.lanes ? reach : part.setPart(reach, lanes);
-          long changing = window.differing(some, words, checks.spare);
-          window.store(some, words);
-          return changing;
+        new RaceFinder.Store() {
+          @Override
+          public long changing(long lanes) {
+            return window.differing(partOf(lanes), words, checks.spare);
+          }
+
+          @Override
+          public void put(long lanes) {
+            window.store(partOf(lanes), words);
+          }
         });
+  }
+
+  private Reach partOf(long lanes) {
+    return lanes == reach.lanes ? reach : part.setPart(reach, lanes);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.jit.Apart;
+
 /** The windows that one thread holds. It touches no other memory, so the JVM cannot crash. */
 final class HeldWindows {
   private static final int MOST = 64;
@@ -31,6 +33,11 @@ final class HeldWindows {
         return held[i];
       }
     }
+    Apart.run(() -> last = hold(address));
+    return last;
+  }
+
+  private Window hold(long address) {
     if (count == MOST) {
       release();
     }

@@ -2,6 +2,7 @@ package dev.rocmloader.emulator.internal.memory;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.Footprint;
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public final class Lds implements AddressSpace {
   private Footprint footprint = new Footprint();
   private Footprint earlier = new Footprint();
 
-  private final int[] narrow = new int[Long.SIZE];
+  private final VectorRegister narrow = new VectorRegister(Long.SIZE);
   private final long[] wide = new long[Long.SIZE];
   private final @Nullable LdsChecks checks;
 
@@ -81,10 +82,10 @@ public final class Lds implements AddressSpace {
   }
 
   /** Loads from an offset from each address. */
-  public void load(int[] addresses, int offset, long lanes, int size, int[][] words) {
+  public void load(VectorRegister addresses, int offset, long lanes, int size, int[][] words) {
     count(addresses, offset, lanes, size);
     if (readsPlainly(addresses, offset, offset, lanes, size)) {
-      LdsMoves.gather(data, footprint, offset, lanes, size, words, 0);
+      LdsMoves.gather(data, footprint, footprint.base + offset, lanes, size, words, 0);
     } else if (lanes != 0) {
       long[] all = widened(addresses);
       fetch(all, offset, lanes, size, words, 0, checkRead(all, offset, lanes, size));
@@ -92,11 +93,13 @@ public final class Lds implements AddressSpace {
   }
 
   /** Loads {@code size} bytes from each of two offsets, into consecutive words. */
-  public void loadTwo(int[] addresses, int first, int second, long lanes, int size, int[][] words) {
+  public void loadTwo(
+      VectorRegister addresses, int first, int second, long lanes, int size, int[][] words) {
     count(addresses, first, lanes, size);
     count(addresses, second, lanes, size);
     if (readsPlainly(addresses, first, second, lanes, size)) {
-      LdsMoves.gatherTwo(data, footprint, first, second, lanes, size, words);
+      int base = footprint.base;
+      LdsMoves.gatherTwo(data, footprint, base + first, base + second, lanes, size, words);
       return;
     }
     long[] all = widened(addresses);
@@ -105,46 +108,50 @@ public final class Lds implements AddressSpace {
     fetch(all, second, lanes, size, words, size >> 2, odd);
   }
 
-  private int[] narrowed(long[] addresses, long lanes) {
+  private VectorRegister narrowed(long[] addresses, long lanes) {
+    int[] low = narrow.edit();
     for (int lane = 0, count = Words.span(lanes); lane < count; lane++) {
-      narrow[lane] = (int) addresses[lane];
+      low[lane] = (int) addresses[lane];
     }
     return narrow;
   }
 
   /** It is a copy too, since a load may overwrite the register with its addresses. */
-  private long[] widened(int[] addresses) {
+  private long[] widened(VectorRegister register) {
+    int[] addresses = register.read(-1);
     for (int lane = 0; lane < addresses.length; lane++) {
       wide[lane] = addresses[lane];
     }
     return wide;
   }
 
-  private void count(int[] addresses, int offset, long lanes, int size) {
+  private void count(VectorRegister addresses, int offset, long lanes, int size) {
     if (traffic != null) {
       traffic.addLds(widened(addresses), offset, lanes, size);
     }
   }
 
-  private boolean readsPlainly(int[] addresses, int first, int second, long lanes, int size) {
+  private boolean readsPlainly(
+      VectorRegister addresses, int first, int second, long lanes, int size) {
     return fits(addresses, first, lanes, size)
-        && footprint.fits(second, size, limit)
-        && (checks == null || checks.readAll(footprint, first, second, size));
+        && footprint.fits(footprint.base + second, size, limit)
+        && (checks == null
+            || checks.readAll(footprint, footprint.base + first, footprint.base + second, size));
   }
 
   /** Sets the footprint, if the access may be judged by that. */
-  private boolean fits(int[] addresses, int offset, long lanes, int size) {
+  private boolean fits(VectorRegister addresses, int offset, long lanes, int size) {
     if (lanes == 0 || original != null) {
       return false;
-    } else if (!footprint.isOf(addresses, lanes)) {
+    } else if (!footprint.moveTo(addresses, lanes)) {
       Footprint other = earlier;
       earlier = footprint;
       footprint = other;
-      if (!other.isOf(addresses, lanes)) {
+      if (!other.moveTo(addresses, lanes)) {
         other.set(addresses, lanes);
       }
     }
-    return footprint.fits(offset, size, limit);
+    return footprint.fits(footprint.base + offset, size, limit);
   }
 
   /** Gives the odd lanes. */
@@ -217,11 +224,11 @@ public final class Lds implements AddressSpace {
   }
 
   /** Stores at an offset from each address. */
-  public void store(int[] addresses, int offset, long lanes, int size, int[][] words) {
+  public void store(VectorRegister addresses, int offset, long lanes, int size, int[][] words) {
     count(addresses, offset, lanes, size);
     if (fits(addresses, offset, lanes, size)
-        && (checks == null || checks.writeAll(footprint, offset, size))) {
-      LdsMoves.scatter(data, footprint, offset, lanes, size, words);
+        && (checks == null || checks.writeAll(footprint, footprint.base + offset, size))) {
+      LdsMoves.scatter(data, footprint, footprint.base + offset, lanes, size, words);
     } else if (lanes != 0) {
       storeWithCare(widened(addresses), offset, lanes, size, words);
     }

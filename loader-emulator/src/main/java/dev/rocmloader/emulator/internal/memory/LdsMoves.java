@@ -5,12 +5,17 @@ import java.util.Arrays;
 
 /** Moves the data of an access that {@link Footprint#fits} in LDS. */
 final class LdsMoves {
+  /** Shorter rows are moved faster one lane at a time. */
+  private static final int SHORTEST_ROW = 16;
+
   private LdsMoves() {}
 
   /** Fills the words from {@code first} on. */
   static void gather(
       int[] data, Footprint at, int offset, long lanes, int size, int[][] words, int first) {
-    if (size < Integer.BYTES || (lanes & (lanes + 1)) != 0) {
+    if (size < Integer.BYTES && (lanes & (lanes + 1)) == 0) {
+      gatherParts(data, at, offset, Words.maskOf(size), words[first]);
+    } else if ((lanes & (lanes + 1)) != 0) {
       for (int i = 0; i < Words.count(size); i++) {
         gatherSome(data, at, offset + 4 * i, lanes, Words.maskOf(size), words[first + i]);
       }
@@ -20,6 +25,13 @@ final class LdsMoves {
       }
     } else if (at.stride == Integer.BYTES && size == Integer.BYTES) {
       System.arraycopy(data, (at.starts[0] + offset) >> 2, words[first], 0, at.count);
+    } else if (at.row >= SHORTEST_ROW
+        && (at.step == 0 || (at.step == size && size == Integer.BYTES))) {
+      for (int i = 0; i < size >> 2; i++) {
+        gatherRows(data, at, offset + 4 * i, words[first + i]);
+      }
+    } else if (size == Integer.BYTES) {
+      gatherOne(data, at, offset, words[first]);
     } else if (size == 16) {
       gatherFour(data, at, offset, words, first);
     } else {
@@ -33,11 +45,40 @@ final class LdsMoves {
 
   static void gatherTwo(
       int[] data, Footprint at, int first, int second, long lanes, int size, int[][] words) {
-    if (size == Integer.BYTES && at.stride == Footprint.UNEVEN && (lanes & (lanes + 1)) == 0) {
+    if (size == Integer.BYTES
+        && at.stride == Footprint.UNEVEN
+        && at.row < SHORTEST_ROW
+        && (lanes & (lanes + 1)) == 0) {
       gatherPair(data, at, first, second, words[0], words[1]);
     } else {
       gather(data, at, first, lanes, size, words, 0);
       gather(data, at, second, lanes, size, words, size >> 2);
+    }
+  }
+
+  private static void gatherRows(int[] data, Footprint at, int offset, int[] word) {
+    for (int lane = 0; lane < at.count; lane += at.row) {
+      int index = (at.starts[lane] + offset) >> 2;
+      if (at.step == 0) {
+        Arrays.fill(word, lane, lane + at.row, data[index]);
+      } else {
+        System.arraycopy(data, index, word, lane, at.row);
+      }
+    }
+  }
+
+  private static void gatherOne(int[] data, Footprint at, int offset, int[] word) {
+    int[] starts = at.starts;
+    for (int i = 0, count = at.count; i < count; i++) {
+      word[i] = data[(starts[i] + offset) >> 2];
+    }
+  }
+
+  private static void gatherParts(int[] data, Footprint at, int offset, int mask, int[] word) {
+    int[] starts = at.starts;
+    for (int i = 0, count = at.count; i < count; i++) {
+      int start = starts[i] + offset;
+      word[i] = data[start >> 2] >>> (start << 3) & mask;
     }
   }
 

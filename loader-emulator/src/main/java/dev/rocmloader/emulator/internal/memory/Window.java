@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A held range of the GPU's memory, all of which a kernel may touch. */
@@ -19,8 +20,8 @@ public final class Window {
   private static final VarHandle LONGS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** Fewer bytes are moved faster one word at a time. */
-  private static final int LEAST_COPIED = 60;
+  /** Fewer lanes are moved faster one word at a time. */
+  private static final int LEAST_COPIED = 16;
 
   final long start;
   final ByteBuffer bytes;
@@ -78,12 +79,12 @@ public final class Window {
     return reach.isIn(start, length);
   }
 
-  /** Whether the lanes take one word each, in order, which is one copy. */
-  private boolean isRow(Reach reach) {
-    return reach.isRun
+  /** Whether the lanes of each row take one word each, in order, which is one copy. */
+  private boolean hasRows(Reach reach) {
+    return reach.step == Integer.BYTES
         && reach.size == Integer.BYTES
-        && reach.highest - reach.lowest >= LEAST_COPIED
-        && ((reach.lowest - start) & 3) == 0;
+        && Math.min(reach.row, Long.bitCount(reach.lanes)) >= LEAST_COPIED
+        && ((reach.anyBits | start) & 3) == 0;
   }
 
   boolean isWritten(long address, int size) {
@@ -96,13 +97,16 @@ public final class Window {
       return true;
     }
     long span = reach.highest + reach.size - reach.lowest;
-    // The record has one word for 64 bytes, so this is no more than a look for each lane.
-    if (span <= (long) Long.SIZE * Long.SIZE && isWritten(reach.lowest, (int) span)) {
+    // The record has one word for 64 bytes, so this is no more than a look for each row.
+    if ((reach.isRun || span * reach.row <= (long) Long.SIZE * Long.SIZE)
+        && isWritten(reach.lowest, (int) span)) {
       return true;
     }
     boolean all = true;
-    for (long left = reach.lanes; all && left != 0; left &= left - 1) {
-      all = isWritten(reach.addressOf(Long.numberOfTrailingZeros(left)), reach.size);
+    for (long left = reach.lanes; all && left != 0; ) {
+      long row = reach.firstRow(left);
+      all = isWritten(reach.addressOf(Long.numberOfTrailingZeros(row)), reach.bytesOf(row));
+      left &= ~row;
     }
     return all;
   }
@@ -130,13 +134,11 @@ public final class Window {
   }
 
   private void noteWritten(Reach reach) {
-    if (written != null && reach.isRun) {
-      written.add((int) (reach.lowest - start), (int) (reach.highest - start) + reach.size);
-      return;
-    }
-    for (long left = reach.lanes; written != null && left != 0; left &= left - 1) {
-      int index = (int) (reach.addressOf(Long.numberOfTrailingZeros(left)) - start);
-      written.add(index, index + reach.size);
+    for (long left = reach.lanes; written != null && left != 0; ) {
+      long row = reach.firstRow(left);
+      int index = (int) (reach.addressOf(Long.numberOfTrailingZeros(row)) - start);
+      written.add(index, index + reach.bytesOf(row));
+      left &= ~row;
     }
   }
 
@@ -144,6 +146,11 @@ public final class Window {
   long differing(Reach reach, int[][] words, int[][] spare) {
     long lanes = reach.lanes;
     int size = reach.size;
+    if (written != null
+        && reach.isRun
+        && written.hasNone((int) (reach.lowest - start), (int) (reach.highest - start) + size)) {
+      return lanes;
+    }
     load(reach, spare);
     long found = 0;
     for (int i = 0; i < Words.count(size) && found != lanes; i++) {
@@ -161,6 +168,9 @@ public final class Window {
   private static long differing(int[] data, int[] held, int mask, long lanes) {
     int first = Long.numberOfTrailingZeros(lanes);
     int end = Words.span(lanes);
+    if (data[first] == held[first] && Arrays.mismatch(data, first, end, held, first, end) < 0) {
+      return 0;
+    }
     int count = 0;
     for (int lane = first; lane < end; lane++) {
       int bits = (data[lane] ^ held[lane]) & mask;
@@ -181,12 +191,15 @@ public final class Window {
   }
 
   void load(Reach reach, int[][] words) {
-    if (isRow(reach)) {
-      int index = (int) (reach.lowest - start) >> 2;
-      ints.get(
-          index, words[0], Long.numberOfTrailingZeros(reach.lanes), Long.bitCount(reach.lanes));
-    } else {
+    if (!hasRows(reach)) {
       Width.of(reach.size).load(bytes, start, reach, words);
+      return;
+    }
+    for (long left = reach.lanes; left != 0; ) {
+      long row = reach.firstRow(left);
+      int lane = Long.numberOfTrailingZeros(row);
+      ints.get((int) (reach.addressOf(lane) - start) >> 2, words[0], lane, Long.bitCount(row));
+      left &= ~row;
     }
   }
 
@@ -205,12 +218,15 @@ public final class Window {
   }
 
   private void put(Reach reach, int[][] words) {
-    if (isRow(reach)) {
-      int index = (int) (reach.lowest - start) >> 2;
-      ints.put(
-          index, words[0], Long.numberOfTrailingZeros(reach.lanes), Long.bitCount(reach.lanes));
-    } else {
+    if (!hasRows(reach)) {
       Width.of(reach.size).store(bytes, start, reach, words);
+      return;
+    }
+    for (long left = reach.lanes; left != 0; ) {
+      long row = reach.firstRow(left);
+      int lane = Long.numberOfTrailingZeros(row);
+      ints.put((int) (reach.addressOf(lane) - start) >> 2, words[0], lane, Long.bitCount(row));
+      left &= ~row;
     }
   }
 

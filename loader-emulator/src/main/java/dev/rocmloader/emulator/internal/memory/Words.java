@@ -1,7 +1,9 @@
 package dev.rocmloader.emulator.internal.memory;
 
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
+
 /** The data of an access, as {@link AddressSpace} lays it out, and bytes within ints. */
-public final class Words {
+final class Words {
   private Words() {}
 
   static int count(int size) {
@@ -35,19 +37,7 @@ public final class Words {
 
   static void assign(int[][] words, int[][] values, long lanes, int size) {
     for (int i = 0; i < count(size); i++) {
-      assign(words[i], values[i], lanes);
-    }
-  }
-
-  /** Copies some lanes. */
-  public static void assign(int[] to, int[] from, long lanes) {
-    if ((lanes & (lanes + 1)) == 0) {
-      System.arraycopy(from, 0, to, 0, span(lanes));
-      return;
-    }
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      to[lane] = from[lane];
+      VectorRegister.copy(values[i], words[i], lanes);
     }
   }
 

@@ -20,12 +20,23 @@ public final class WrittenBytes {
   }
 
   boolean hasAll(int from, int to) {
-    for (int word = from >> 6; word << 6 < to; word++) {
-      if ((maskOf(word, from, to) & ~bits.getLong(word << 3)) != 0) {
+    return from >= to || areAll(from, to, -1);
+  }
+
+  boolean hasNone(int from, int to) {
+    return areAll(from, to, 0);
+  }
+
+  /** Takes at least one byte, and a word of the bit that each should have. */
+  private boolean areAll(int from, int to, long wanted) {
+    int last = (to - 1) >> 6;
+    long mask = -1L << from;
+    for (int word = from >> 6; word < last; word++, mask = -1) {
+      if (((bits.getLong(word << 3) ^ wanted) & mask) != 0) {
         return false;
       }
     }
-    return true;
+    return ((bits.getLong(last << 3) ^ wanted) & mask & -1L >>> -to) == 0;
   }
 
   void add(int from, int to) {

@@ -7,55 +7,62 @@ import dev.rocmloader.emulator.internal.wave.Wave;
  * record, so a JIT that knows the instance reduces a call to a few machine instructions.
  */
 public interface Reading {
-  /** How many vector registers it reads. */
+  /** How many registers it reads. */
   default int words() {
     return 1;
+  }
+
+  /** Whether lanes may get different values from the same bits. */
+  default boolean dependsOnLane() {
+    return false;
   }
 
   /**
    * The value of a lane.
    *
-   * @param uniform what {@link Source#uniform} gives
+   * @param raw the bits of its registers. Any above those do not count.
    * @param mode the {@link Wave#mode}
    */
-  long value(int[] low, int[] high, long uniform, int lane, int mode);
+  long value(long raw, int lane, int mode);
 
   /** The common cases, in methods so short that even the JVM's first compiler inlines them. */
   enum Plain implements Reading {
-    UNIFORM(0) {
+    /** The lane's number, whatever the operand is. */
+    LANE(1) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return uniform;
+      public long value(long raw, int lane, int mode) {
+        return lane;
       }
     },
-    MASK_BIT(0) {
+
+    MASK_BIT(2) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return -(uniform & LANE_BITS[lane]) >>> 63;
+      public long value(long raw, int lane, int mode) {
+        return -(raw & LANE_BITS[lane]) >>> 63;
       }
     },
     UNSIGNED(1) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return low[lane] & 0xffff_ffffL;
+      public long value(long raw, int lane, int mode) {
+        return raw & 0xffff_ffffL;
       }
     },
     SIGNED(1) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return low[lane];
+      public long value(long raw, int lane, int mode) {
+        return (int) raw;
       }
     },
     FLOAT(1) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return Type.value(Float.intBitsToFloat(low[lane]));
+      public long value(long raw, int lane, int mode) {
+        return Type.value(Float.intBitsToFloat((int) raw));
       }
     },
     PAIR(2) {
       @Override
-      public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-        return (low[lane] & 0xffff_ffffL) | (long) high[lane] << 32;
+      public long value(long raw, int lane, int mode) {
+        return raw;
       }
     };
 
@@ -80,6 +87,11 @@ public interface Reading {
     public int words() {
       return words;
     }
+
+    @Override
+    public boolean dependsOnLane() {
+      return this == LANE || this == MASK_BIT;
+    }
   }
 
   // The next three call next to nothing, so the JIT is sure to inline all of them.
@@ -87,16 +99,16 @@ public interface Reading {
   /** An integer in a part of a register, above which are {@code left} bits. */
   record Narrow(int left, int bits, boolean signed) implements Reading {
     @Override
-    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-      return signed ? low[lane] << left >> -bits : low[lane] << left >>> -bits;
+    public long value(long raw, int lane, int mode) {
+      return signed ? (int) raw << left >> -bits : (int) raw << left >>> -bits;
     }
   }
 
   /** A float with modifiers. */
   record Single(int cleared, int flipped, boolean flushes) implements Reading {
     @Override
-    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-      int bits = (low[lane] & ~cleared) ^ flipped;
+    public long value(long raw, int lane, int mode) {
+      int bits = ((int) raw & ~cleared) ^ flipped;
       return Type.value(
           Float.intBitsToFloat(flushes && (bits & 0x7f80_0000) == 0 ? bits & 1 << 31 : bits));
     }
@@ -105,8 +117,8 @@ public interface Reading {
   /** A half with modifiers, whose subnormals are kept. */
   record Half(int shift, int cleared, int flipped) implements Reading {
     @Override
-    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-      return Type.value(SmallFloat.valueOfHalf((low[lane] >> shift & ~cleared) ^ flipped));
+    public long value(long raw, int lane, int mode) {
+      return Type.value(SmallFloat.valueOfHalf(((int) raw >> shift & ~cleared) ^ flipped));
     }
   }
 
@@ -131,16 +143,10 @@ public interface Reading {
     }
 
     @Override
-    public long value(int[] low, int[] high, long uniform, int lane, int mode) {
-      return interpret(
-          type.isWide()
-              ? Plain.PAIR.value(low, high, uniform, lane, mode)
-              : Plain.UNSIGNED.value(low, high, uniform, lane, mode),
-          mode);
-    }
+    public long value(long raw, int lane, int mode) {
+      long own = type.isWide() ? raw : raw & 0xffff_ffffL;
 
-    long interpret(long raw, int mode) {
-      long part = field.isWhole() ? raw : field.extract(raw, signExtended);
+      long part = field.isWhole() ? own : field.extract(own, signExtended);
       long bits = (part & ~cleared) ^ flipped;
       return type.decode(flushes(mode) ? type.flush(bits) : bits);
     }

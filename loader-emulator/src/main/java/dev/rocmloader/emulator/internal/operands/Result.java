@@ -143,11 +143,11 @@ public final class Result {
     Writing simplest = writing.simplified(mode);
     if (simplest == Plain.FLOAT) {
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.FLOAT.bits(values[i], old, i, mode);
+        values[i] = Plain.FLOAT.bits(values[i], old[i], mode);
       }
     } else if (simplest != Plain.SAME) {
       for (int i = 0; i < count; i++) {
-        values[i] = writing.bits(values[i], old, i, mode);
+        values[i] = writing.bits(values[i], old[i], mode);
       }
     }
   }

@@ -6,7 +6,7 @@ import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.wave.Wave;
 
 /** An operand that is the same in every lane: a scalar register or a constant. */
-public final class Scalar {
+public record Scalar(Form form, int register, Type type, long constant) {
   /** 1/(2 pi), the one inline constant whose double the disassembler's digits do not settle. */
   private static final long INVERSE_OF_TWO_PI = 0x3fc45f306dc9c882L;
 
@@ -48,21 +48,21 @@ public final class Scalar {
     }
   }
 
-  public final Form form;
-  private final int register;
-  private final Type type;
-  private final long constant;
-
   public Scalar(Operand operand, Type type) {
+    this(form(operand, type), operand.register(), type, bits(operand, type));
+  }
+
+  private static Form form(Operand operand, Type type) {
     if (operand.isVector()) {
       throw KernelFault.unknown("a vector register in place of a scalar");
     }
-    this.type = type;
-    register = operand.register();
     int widerThan = type.bits == Long.SIZE ? 0 : type == Type.MASK ? Integer.SIZE : Wave.MOST_LANES;
-    form = new Form(operand.kind(), widerThan, Long.SIZE - type.bits, type.signed);
+    return new Form(operand.kind(), widerThan, Long.SIZE - type.bits, type.signed);
+  }
+
+  private static long bits(Operand operand, Type type) {
     long bits = constant(operand, type);
-    constant = type.bits == Long.SIZE || type == Type.MASK ? bits : bits & 0xffff_ffffL;
+    return type.bits == Long.SIZE || type == Type.MASK ? bits : bits & 0xffff_ffffL;
   }
 
   private static long constant(Operand operand, Type type) {

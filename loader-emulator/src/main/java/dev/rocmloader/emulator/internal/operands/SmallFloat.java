@@ -40,7 +40,7 @@ public enum SmallFloat {
   }
 
   /** As {@link #value}, three times as fast. The table is made when it is first needed. */
-  public static double valueOfHalf(long bits) {
+  public static float valueOfHalf(long bits) {
     return Halves.VALUES[(int) bits & 0xffff];
   }
 

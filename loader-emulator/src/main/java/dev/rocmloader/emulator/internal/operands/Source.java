@@ -10,12 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads an operand of a vector instruction, with its modifiers, as a value for each lane. */
 public final class Source {
   private final Operand operand;
+
+  /** Its register, or -1. */
   public final int register;
+
   private final Type type;
   private final int position;
   private final @Nullable Scalar scalar;
   private Modified reading;
   private @Nullable Dpp dpp;
+  private @Nullable Reading byLane;
 
   /** The source at a position from 0 to 2, each of which has room of its own. */
   public Source(Operand operand, Type type, int position) {
@@ -27,10 +31,19 @@ public final class Source {
     this.operand = operand;
     this.type = type;
     this.position = position;
-    register = operand.register();
+    register =
+        operand.isVector() || operand.kind() == Operand.Kind.SCALAR ? operand.register() : -1;
     scalar = operand.isVector() ? null : new Scalar(operand, constants);
+    byLane = scalar != null && type == Type.MASK ? Plain.MASK_BIT : null;
     Field field = operand.high() ? Field.HIGH : Field.WHOLE;
     reading = modified(field, operand.negated(), Subnormals.BY_MODE);
+  }
+
+  /** One that gives each lane its number. */
+  public static Source laneNumbers(int position) {
+    Source source = new Source(Operand.of(Operand.Kind.NONE, 0), Type.U32, position);
+    source.byLane = Plain.LANE;
+    return source;
   }
 
   public void select(Field part) {
@@ -57,10 +70,21 @@ public final class Source {
 
   /** How a lane is read while the MODE register is as given. */
   public Reading reading(int mode) {
-    if (scalar == null) {
-      return reading.specialized(mode);
-    }
-    return type == Type.MASK ? Plain.MASK_BIT : Plain.UNIFORM;
+    return byLane != null ? byLane : reading.specialized(mode);
+  }
+
+  public boolean isVector() {
+    return scalar == null;
+  }
+
+  /** Whether its bits are the {@link #constant}, or those of a register that has a successor. */
+  public boolean isPlain() {
+    return scalar == null || (operand.kind() != Operand.Kind.SCC && register <= Wave.EXEC);
+  }
+
+  /** Its bits, if it has no register. */
+  public long constant() {
+    return scalar == null ? 0 : scalar.constant();
   }
 
   /** What all lanes share: the value of a scalar, or the bits of a mask. */
@@ -69,12 +93,12 @@ public final class Source {
       return 0;
     }
     long raw = scalar.raw(wave);
-    return type == Type.MASK ? raw : reading.interpret(raw, wave.mode);
+    return type == Type.MASK ? raw : reading.value(raw, 0, wave.mode);
   }
 
   /** The lanes of a vector's first or second register, not to be changed. */
   public int[] word(Wave wave, int which) {
-    int[] lanes = wave.vector(register + which + wave.indexOf(position));
+    int[] lanes = wave.read(register + which + wave.indexOf(position));
     return dpp == null ? lanes : dpp.permute(wave, lanes, wave.temporaries.permuted[which]);
   }
 
@@ -83,10 +107,10 @@ public final class Source {
     long[] values = wave.temporaries.sources[position];
     if (scalar == null) {
       readVector(wave, values, count);
-    } else if (type == Type.MASK) {
+    } else if (byLane != null) {
       long mask = uniform(wave);
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.MASK_BIT.value(Wave.NO_LANES, Wave.NO_LANES, mask, i, 0);
+        values[i] = byLane.value(mask, i, 0);
       }
     } else {
       Arrays.fill(values, 0, count, uniform(wave));
@@ -102,23 +126,23 @@ public final class Source {
     Reading simplest = reading.simplified(mode);
     if (simplest == Plain.UNSIGNED) {
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.UNSIGNED.value(low, high, 0, i, mode);
+        values[i] = Plain.UNSIGNED.value(low[i], i, mode);
       }
     } else if (simplest == Plain.SIGNED) {
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.SIGNED.value(low, high, 0, i, mode);
+        values[i] = Plain.SIGNED.value(low[i], i, mode);
       }
     } else if (simplest == Plain.FLOAT) {
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.FLOAT.value(low, high, 0, i, mode);
+        values[i] = Plain.FLOAT.value(low[i], i, mode);
       }
     } else if (simplest == Plain.PAIR) {
       for (int i = 0; i < count; i++) {
-        values[i] = Plain.PAIR.value(low, high, 0, i, mode);
+        values[i] = (low[i] & 0xffff_ffffL) | (long) high[i] << 32;
       }
     } else {
       for (int i = 0; i < count; i++) {
-        values[i] = reading.value(low, high, 0, i, mode);
+        values[i] = reading.value((low[i] & 0xffff_ffffL) | (long) high[i] << 32, i, mode);
       }
     }
   }

@@ -8,21 +8,26 @@ public interface Writing {
   /**
    * The bits of the result's register, or of its pair. Any above those do not count.
    *
-   * @param old the register before the instruction
+   * @param old the lane before the instruction
    */
-  long bits(long value, int[] old, int lane, int mode);
+  long bits(long value, int old, int mode);
+
+  /** Whether any of the old bits stay. */
+  default boolean keepsBits() {
+    return false;
+  }
 
   /** The common cases. */
   enum Plain implements Writing {
     SAME {
       @Override
-      public long bits(long value, int[] old, int lane, int mode) {
+      public long bits(long value, int old, int mode) {
         return value;
       }
     },
     FLOAT {
       @Override
-      public long bits(long value, int[] old, int lane, int mode) {
+      public long bits(long value, int old, int mode) {
         return Float.floatToRawIntBits((float) Type.real(value));
       }
     }
@@ -33,15 +38,20 @@ public interface Writing {
   /** An integer that wraps, in the bits of a mask. Those of another mask are kept. */
   record Wrapped(int shift, int mask, int kept) implements Writing {
     @Override
-    public long bits(long value, int[] old, int lane, int mode) {
-      return (value << shift & mask) | (old[lane] & kept);
+    public boolean keepsBits() {
+      return kept != 0;
+    }
+
+    @Override
+    public long bits(long value, int old, int mode) {
+      return (value << shift & mask) | (old & kept);
     }
   }
 
   /** An integer of 32 bits that is limited to a range. */
   record Saturated(long least, long most) implements Writing {
     @Override
-    public long bits(long value, int[] old, int lane, int mode) {
+    public long bits(long value, int old, int mode) {
       return value < least ? least : value > most ? most : value;
     }
   }
@@ -49,7 +59,7 @@ public interface Writing {
   /** A float whose subnormals become zeros. */
   record Flushed() implements Writing {
     @Override
-    public long bits(long value, int[] old, int lane, int mode) {
+    public long bits(long value, int old, int mode) {
       int bits = Float.floatToRawIntBits((float) Type.real(value));
       return (bits & 0x7f80_0000) == 0 ? bits & 1 << 31 : bits;
     }
@@ -58,7 +68,12 @@ public interface Writing {
   /** A half that is rounded to nearest, and whose subnormals are kept. */
   record NearestHalf(int shift, int kept) implements Writing {
     @Override
-    public long bits(long value, int[] old, int lane, int mode) {
+    public boolean keepsBits() {
+      return kept != 0;
+    }
+
+    @Override
+    public long bits(long value, int old, int mode) {
       double size = Math.abs(Type.real(value));
       long raw = Type.value(size);
       int bits = (int) (value >>> 48) & 0x8000;
@@ -67,7 +82,7 @@ public interface Writing {
       } else if (raw != 0) {
         bits = SmallFloat.half(Type.real(value), mode);
       }
-      return (long) bits << shift | (old[lane] & kept);
+      return (long) bits << shift | (old & kept);
     }
   }
 
@@ -75,15 +90,19 @@ public interface Writing {
   record Modified(
       Type type, Field field, Rest rest, double scale, boolean clamped, Subnormals subnormals)
       implements Writing {
+    @Override
+    public boolean keepsBits() {
+      return rest == Rest.KEPT && !field.isWhole();
+    }
 
     @Override
-    public long bits(long value, int[] old, int lane, int mode) {
+    public long bits(long value, int old, int mode) {
       long bits = encode(value, mode);
       if (field.isWhole()) {
         return bits;
       }
       int placed = field.place(bits, rest == Rest.SIGN_EXTENDED);
-      return rest == Rest.KEPT ? placed | (old[lane] & ~field.mask()) : placed;
+      return rest == Rest.KEPT ? placed | (old & ~field.mask()) : placed;
     }
 
     long encode(long value, int mode) {

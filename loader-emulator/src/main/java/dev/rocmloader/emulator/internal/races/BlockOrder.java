@@ -21,7 +21,7 @@ public final class BlockOrder {
     @Nullable Set<Touch> learnt;
   }
 
-  private final long index;
+  private long index;
   private final WaveOrder[] waves;
   private final BooleanSupplier flagged;
   private int running;
@@ -37,6 +37,21 @@ public final class BlockOrder {
     this.flagged = flagged;
     waves = new WaveOrder[waveCount];
     Arrays.setAll(waves, i -> new WaveOrder());
+  }
+
+  /** Makes it that of a new block with as many waves. */
+  public void reset(long number) {
+    index = number;
+    barriers = 0;
+    fences = 0;
+    hasUnfencedWrites = false;
+    for (WaveOrder wave : waves) {
+      wave.signals = 0;
+      wave.known = null;
+      wave.moment = null;
+      wave.recall = null;
+      wave.learnt = null;
+    }
   }
 
   public void enter(int wave) {
@@ -88,6 +103,14 @@ public final class BlockOrder {
       wave.moment = last;
     }
     return last;
+  }
+
+  /** The same as {@link BriefTouch#who} has it, or -1. */
+  long briefly() {
+    WaveOrder wave = waves[running];
+    return wave.signals != 0 || wave.known != null
+        ? -1
+        : BriefTouch.who(index, running, barriers, fences, flagged.getAsBoolean());
   }
 
   /** Whether whoever sees the running wave's atomic could learn of more than that. */

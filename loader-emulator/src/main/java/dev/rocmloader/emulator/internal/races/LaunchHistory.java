@@ -23,7 +23,22 @@ public final class LaunchHistory {
   private final Map<Reader, Race> suspects = new ConcurrentHashMap<>();
 
   /** The plain loads that have turned out to wait for a flag, with a fence in their loop. */
-  final Set<Long> flagLoads = new CopyOnWriteArraySet<>();
+  private final Set<Long> flagLoads = new CopyOnWriteArraySet<>();
+
+  private volatile boolean hasFlagLoads;
+
+  void addFlagLoad(long site) {
+    flagLoads.add(site);
+    hasFlagLoads = true;
+  }
+
+  boolean hasFlagLoads() {
+    return hasFlagLoads;
+  }
+
+  boolean isFlagLoad(long site) {
+    return hasFlagLoads && flagLoads.contains(site);
+  }
 
   LineRegion region(long number) {
     // Threads reach a region at about the same time, and computeIfAbsent would make one wait.

@@ -52,15 +52,6 @@ final class LineHistory {
     this(MOST_OF_WORDS);
   }
 
-  /** One whose first access is a read. */
-  LineHistory(Touch read, long units) {
-    this(MOST_OF_WORDS);
-    touches[0] = read;
-    masks[0] = units;
-    touched = units;
-    count = 1;
-  }
-
   private LineHistory(int most) {
     this.most = most;
   }
@@ -78,6 +69,13 @@ final class LineHistory {
 
   boolean isUpdatedByMany(long units) {
     return (units & ~updatedByMany) == 0;
+  }
+
+  /** The bits of some bytes, among 64 units of {@code 1 << shift} bytes from an address on. */
+  static long between(long begin, long end, long from, int shift) {
+    long first = Math.max((begin - from) >> shift, 0);
+    long after = Math.min((end - from) >> shift, Long.SIZE);
+    return first < after ? (-1L << first) & (-1L >>> (Long.SIZE - after)) : 0;
   }
 
   /** The bytes of a part that some words stand for. */

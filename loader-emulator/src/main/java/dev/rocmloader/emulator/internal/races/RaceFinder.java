@@ -1,8 +1,11 @@
 package dev.rocmloader.emulator.internal.races;
 
+import static dev.rocmloader.emulator.internal.races.LineHistory.between;
+
 import dev.rocmloader.emulator.internal.checks.Reach;
 import dev.rocmloader.emulator.internal.chips.Generation;
-import java.util.function.LongUnaryOperator;
+import dev.rocmloader.emulator.internal.jit.Apart;
+import java.util.Objects;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  * line are judged together.
  */
 public final class RaceFinder implements LineHistory.Judge {
-  private static final int KEPT_REGIONS = 64;
+  private static final int KEPT_REGIONS = 128;
 
   /** Atomics within so many lines are looked at by their range first. */
   private static final int NEARBY = 4;
+
+  /** The lanes of shorter rows are grouped one by one, as several rows may share a line. */
+  private static final int SHORTEST_ROW = 8;
 
   /** How many writes a thread's waves may learn of, which bounds the memory for that. */
   private static final int MOST_LEARNT = 1 << 18;
@@ -22,6 +28,14 @@ public final class RaceFinder implements LineHistory.Judge {
   /** Carries an atomic out for one lane, and says whether memory changed. */
   public interface Update {
     boolean apply(int lane);
+  }
+
+  /** A store, which is compared with memory and carried out for some lanes at a time. */
+  public interface Store {
+    /** Those of the lanes whose value differs from the old. */
+    long changing(long lanes);
+
+    void put(long lanes);
   }
 
   private final LaunchHistory launch;
@@ -35,7 +49,7 @@ public final class RaceFinder implements LineHistory.Judge {
   private Reach reach = new Reach();
   private long lanes;
   private int size;
-  private boolean isRun;
+  private boolean inRows;
   private boolean bytewise;
   private @Nullable Touch touch;
   private @Nullable Knowledge passed;
@@ -67,11 +81,11 @@ public final class RaceFinder implements LineHistory.Judge {
 
   /** For the rest of the launch, a load is a look at a flag. */
   public void takeAsAtomic(long instruction) {
-    launch.flagLoads.add(instruction);
+    launch.addFlagLoad(instruction);
   }
 
   public boolean isTakenAsAtomic(long instruction) {
-    return !launch.flagLoads.isEmpty() && launch.flagLoads.contains(instruction);
+    return launch.isFlagLoad(instruction);
   }
 
   private void begin(long instruction, Reach access) {
@@ -79,7 +93,7 @@ public final class RaceFinder implements LineHistory.Judge {
     reach = access;
     lanes = reach.lanes;
     size = reach.size;
-    isRun = reach.isRun;
+    inRows = reach.row >= SHORTEST_ROW;
     bytewise = ((reach.anyBits | size) & 3) != 0;
     grouped = 0;
   }
@@ -87,74 +101,115 @@ public final class RaceFinder implements LineHistory.Judge {
   /** An atomic load never races. It comes after the write that it has seen. */
   public void read(long instruction, Reach access, boolean atomic) {
     begin(instruction, access);
-    bytewise &= !isRun || ((reach.lowest | (reach.highest + size)) & 3) != 0;
+    bytewise &= !reach.isRun || ((reach.lowest | (reach.highest + size)) & 3) != 0;
     for (long left = lanes; left != 0; ) {
       long group = group(left);
       left &= ~group;
       for (long line = groupLine; line < groupEnd; line += LineHistory.BYTES) {
         if (atomic || !isNotedAtOnce(line, group)) {
-          judgeRead(line, group, atomic);
+          long judged = line;
+          Apart.run(() -> judgeRead(judged, group, atomic));
         }
       }
     }
   }
 
-  /** Most reads are the first of their line, or one of many. Neither needs its monitor. */
+  /** Most reads are among the first of their line, or one of many. Neither needs its monitor. */
   private boolean isNotedAtOnce(long line, long group) {
     LineRegion region = regionOf(line);
     LineHistory history = region.get(line);
-    if (bytewise) {
+    if (history != null) {
+      return !bytewise && history.isReadByMany(unitsOf(group, line, 2));
+    }
+    long who = isSolid() ? order.briefly() : -1;
+    long head = who < 0 ? LineRegion.REFUSED : region.lock(line);
+    if (head == LineRegion.REFUSED) {
       return false;
     }
-    long units = unitsOf(group, line, 2);
-    if (history != null) {
-      return history.isReadByMany(units);
-    }
-    LineHistory made = new LineHistory(touchOf(Touch.Kind.READ), units);
-    return region.put(line, made).equals(made);
+    long next = region.append(line, head, who | BriefTouch.READ, where());
+    region.unlock(line, next == LineRegion.REFUSED ? head : next);
+    return next != LineRegion.REFUSED;
+  }
+
+  /** Whether the latest group lies in one line, and has no gaps. */
+  private boolean isSolid() {
+    long length = groupEnd - groupStart;
+    return groupEnd <= groupLine + LineHistory.BYTES
+        && (inRows || length == size || (!bytewise && length == 4L * Long.bitCount(groupWords)));
+  }
+
+  private long where() {
+    return BriefTouch.where(site, groupStart, groupEnd - 1);
   }
 
   private void judgeRead(long line, long group, boolean atomic) {
     LineHistory history = historyOf(line);
     synchronized (history) {
-      if (atomic && !launch.flagLoads.isEmpty()) {
+      if (atomic && launch.hasFlagLoads()) {
         excuse(history, line, group);
       }
       visit(history, line, group, atomic ? null : Touch.Kind.READ);
     }
   }
 
-  /**
-   * Judges a store.
-   *
-   * @param store carries it out for some lanes, and gives those whose value differs from the old
-   */
-  public void write(long instruction, Reach access, boolean atomic, LongUnaryOperator store) {
+  /** Judges a store, and carries it out. */
+  public void write(long instruction, Reach access, boolean atomic, Store store) {
     begin(instruction, access);
     order.wrote();
     for (long left = lanes; left != 0; ) {
       long group = group(left);
       left &= ~group;
-      long line = groupLine;
-      // Whether a write is equal to another is known only if none comes in between.
-      LineHistory first = historyOf(line);
-      synchronized (first) {
-        first.willChange(groupWords);
-        long changing = store.applyAsLong(group);
-        for (; line < groupEnd; line += LineHistory.BYTES) {
-          LineHistory history = historyOf(line);
-          synchronized (history) {
-            for (long rest = group; rest != 0; ) {
-              long some = atomic || (rest & changing) == 0 ? rest : changing;
-              rest &= ~some;
-              visit(history, line, some, atomic ? Touch.Kind.SWAP : kindOf(some & changing));
-            }
-          }
-        }
+      if (atomic || !isStoredAtOnce(group, store)) {
+        Apart.run(() -> judgeWrite(group, atomic, store));
       }
     }
     if (atomic) {
       order.signalled();
+    }
+  }
+
+  private boolean isStoredAtOnce(long group, Store store) {
+    LineRegion region = regionOf(groupLine);
+    long who = isSolid() ? order.briefly() : -1;
+    long head = who < 0 ? LineRegion.REFUSED : region.lock(groupLine);
+    if (head == LineRegion.REFUSED) {
+      return false;
+    }
+    try {
+      long changing = store.changing(group);
+      long kind = changing == 0 ? BriefTouch.REWRITE : BriefTouch.WRITE;
+      long next =
+          changing == 0 || changing == group
+              ? region.append(groupLine, head, who | kind, where())
+              : LineRegion.REFUSED;
+      if (next == LineRegion.REFUSED) {
+        return false;
+      }
+      head = next;
+      store.put(group);
+      return true;
+    } finally {
+      region.unlock(groupLine, head);
+    }
+  }
+
+  private void judgeWrite(long group, boolean atomic, Store store) {
+    // Whether a write is equal to another is known only if none comes in between.
+    LineHistory first = historyOf(groupLine);
+    synchronized (first) {
+      first.willChange(groupWords);
+      long changing = store.changing(group);
+      store.put(group);
+      for (long line = groupLine; line < groupEnd; line += LineHistory.BYTES) {
+        LineHistory history = historyOf(line);
+        synchronized (history) {
+          for (long rest = group; rest != 0; ) {
+            long some = atomic || (rest & changing) == 0 ? rest : changing;
+            rest &= ~some;
+            visit(history, line, some, atomic ? Touch.Kind.SWAP : kindOf(some & changing));
+          }
+        }
+      }
     }
   }
 
@@ -246,12 +301,12 @@ public final class RaceFinder implements LineHistory.Judge {
     long words = 0;
     long last = 0;
     groupStart = reach.addressOf(lane);
-    if (isRun) {
-      int first = lane;
-      int room = (int) (line + LineHistory.BYTES - reach.addressOf(lane));
-      lane = room >= (end - lane) * size ? end : lane + (room + size - 1) / size;
+    if (inRows) {
+      end = Math.min(end, (lane & -reach.row) + reach.row);
+      int room = (int) (line + LineHistory.BYTES - groupStart);
+      lane = room >= (end - lane) * reach.step ? end : lane + (room + size - 1) / size;
       last = reach.addressOf(lane - 1);
-      words = between(reach.addressOf(first), last + size, line, 2);
+      words = between(groupStart, last + size, line, 2);
     } else {
       long one = -1L >>> (Long.SIZE - (size >> 2));
       for (; lane < end; lane++) {
@@ -277,7 +332,7 @@ public final class RaceFinder implements LineHistory.Judge {
   private long unitsOf(long group, long from, int shift) {
     if (group == grouped && shift == 2 && from == groupLine) {
       return groupWords;
-    } else if (group == grouped && isRun) {
+    } else if (group == grouped && inRows) {
       return between(reach.addressOf(Long.numberOfTrailingZeros(group)), groupEnd, from, shift);
     }
     long units = 0;
@@ -289,27 +344,19 @@ public final class RaceFinder implements LineHistory.Judge {
     return units;
   }
 
-  private static long between(long begin, long end, long from, int shift) {
-    long first = Math.max((begin - from) >> shift, 0);
-    long after = Math.min((end - from) >> shift, Long.SIZE);
-    return first < after ? (-1L << first) & (-1L >>> (Long.SIZE - after)) : 0;
-  }
-
   private LineRegion regionOf(long address) {
     long number = address >> LineRegion.SHIFT;
-    int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 58);
+    int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 57);
     LineRegion region = regions[slot];
-    if (region == null || region.number != number) {
-      region = launch.region(number);
-      regions[slot] = region;
+    if (region != null && region.number == number) {
+      return region;
     }
-    return region;
+    Apart.run(() -> regions[slot] = launch.region(number));
+    return Objects.requireNonNull(regions[slot]);
   }
 
   private LineHistory historyOf(long address) {
-    LineRegion region = regionOf(address);
-    LineHistory history = region.get(address);
-    return history != null ? history : region.put(address, new LineHistory());
+    return regionOf(address).history(address);
   }
 
   private void forEachPart(

@@ -7,4 +7,9 @@ public interface Instruction {
 
   /** Runs it. The wave's program counter is already past it. */
   void execute(Wave wave);
+
+  /** One that does the same, with what it has chosen so far as constants for the JIT. */
+  default Instruction frozen() {
+    return this;
+  }
 }

@@ -7,14 +7,16 @@ public final class Temporaries {
   public final long[] flags = new long[Wave.MOST_LANES];
   public final long[] addresses = new long[Wave.MOST_LANES];
 
-  /** The registers of a load or store, and a stand-in for one that it only partly uses. */
-  public final int[][] words = new int[4][];
-
+  /** A stand-in for a register that a load or store only partly uses. */
   public final int[][] part = new int[1][Wave.MOST_LANES];
+
   public final int[][] permuted = new int[2][Wave.MOST_LANES];
 
+  /** How many routes the thread has run. */
+  public int routes;
+
   private double[][] sums = {};
-  private final double[][][] factors = new double[4][0][];
+  private final double[][] factors = new double[4][0];
 
   /** Six arrays for the largest result of a matrix product, which has 32 elements in each lane. */
   public double[][] sums() {
@@ -24,10 +26,10 @@ public final class Temporaries {
     return sums;
   }
 
-  /** One of four, each with so many arrays for up to 64 lines of a matrix. */
-  public double[][] factor(int which, int depth) {
-    if (factors[which].length < depth) {
-      factors[which] = new double[depth][Wave.MOST_LANES];
+  /** One of four, each for at least so many elements of a matrix. */
+  public double[] factor(int which, int length) {
+    if (factors[which].length < length) {
+      factors[which] = new double[length];
     }
     return factors[which];
   }

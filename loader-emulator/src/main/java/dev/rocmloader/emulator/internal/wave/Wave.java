@@ -2,6 +2,8 @@ package dev.rocmloader.emulator.internal.wave;
 
 import dev.rocmloader.emulator.internal.checks.Doubt;
 import dev.rocmloader.emulator.internal.checks.KernelFault;
+import dev.rocmloader.emulator.internal.lanes.LanePattern;
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
 import dev.rocmloader.emulator.internal.memory.FlatMemory;
 import dev.rocmloader.emulator.internal.memory.GlobalMemory;
 import dev.rocmloader.emulator.internal.memory.Lds;
@@ -37,12 +39,6 @@ public final class Wave {
 
   /** What a turn is charged for looking at memory that another wave may be about to write. */
   private static final int COST_OF_POLLING = 500;
-
-  private static final int[] GARBAGE = new int[MOST_LANES];
-
-  static {
-    Arrays.fill(GARBAGE, Doubt.GARBAGE);
-  }
 
   /** Why a wave is or is not running. */
   public enum State {
@@ -82,6 +78,9 @@ public final class Wave {
   /** How many more instructions it may run before the next wave has a turn. */
   public int turn;
 
+  /** Among instructions that run as one, the step that it has reached. */
+  public int step;
+
   /** Whether it has, in this turn, looked at memory in a way that shows what others write. */
   public boolean polling;
 
@@ -91,7 +90,7 @@ public final class Wave {
   public @Nullable Supplier<String> causeOfTrap;
 
   /** It grows as they are used, since many waves are short and need only a few. */
-  private int[] @Nullable [] vectors = new int[16][];
+  private @Nullable VectorRegister[] vectors = new VectorRegister[16];
 
   private final long allLanes;
 
@@ -118,11 +117,13 @@ public final class Wave {
   public Wave copy(Lds otherLds) {
     Wave copy = new Wave(size, global, otherLds, scratch.twin(), temporaries);
     System.arraycopy(scalars, 0, copy.scalars, 0, scalars.length);
-    copy.vectors = new int[vectors.length][];
+    copy.vectors = new VectorRegister[vectors.length];
     for (int i = 0; i < vectors.length; i++) {
-      int[] lanes = vectors[i];
-      copy.vectors[i] = lanes == null ? null : lanes.clone();
+      if (vectors[i] != null) {
+        copy.register(i).assign(read(i), allLanes);
+      }
     }
+
     copy.filler = filler;
     copy.scc = scc;
     copy.index = index;
@@ -134,8 +135,15 @@ public final class Wave {
     return copy;
   }
 
-  /** Makes it a new wave, whose general registers hold garbage, as on a card. */
-  public void reset() {
+  /** Scalar registers of which the general ones hold garbage, as on a card. */
+  public static int[] newScalars() {
+    int[] scalars = new int[EXEC + 2];
+    Arrays.fill(scalars, 0, FLAT_SCRATCH, Doubt.GARBAGE);
+    return scalars;
+  }
+
+  /** Makes it a new wave, with these scalar registers and garbage in the others. */
+  public void reset(int[] firstScalars) {
     scc = false;
     state = State.RUNNING;
     indexedOperands = 0;
@@ -144,12 +152,12 @@ public final class Wave {
     lastWords = null;
     causeOfTrap = null;
     scratch.reset();
-    Arrays.fill(scalars, FLAT_SCRATCH, scalars.length, 0);
+    System.arraycopy(firstScalars, 0, scalars, 0, scalars.length);
     filler = Doubt.GARBAGE;
-    Arrays.fill(scalars, 0, FLAT_SCRATCH, filler);
-    for (int[] lanes : vectors) {
-      if (lanes != null) {
-        System.arraycopy(GARBAGE, 0, lanes, 0, size);
+
+    for (VectorRegister register : vectors) {
+      if (register != null) {
+        register.set(filler, LanePattern.UNIFORM, allLanes);
       }
     }
   }
@@ -161,9 +169,8 @@ public final class Wave {
       scalars[i] ^= scalar.test(i) ? Doubt.GARBAGE : 0;
     }
     for (int i = 0; i < vectors.length; i++) {
-      int[] lanes = vectors[i];
-      for (int lane = 0; lanes != null && vector.test(i) && lane < size; lane++) {
-        lanes[lane] ^= Doubt.GARBAGE;
+      for (int lane = 0; vectors[i] != null && vector.test(i) && lane < size; lane++) {
+        vector(i)[lane] ^= Doubt.GARBAGE;
       }
     }
   }
@@ -181,8 +188,12 @@ public final class Wave {
             .allMatch(i -> scalars[i] == copy.scalars[i] || scalar.test(i))
         && vectors.length == copy.vectors.length
         && IntStream.range(0, vectors.length)
-            .allMatch(i -> vector.test(i) || Arrays.equals(vectors[i], copy.vectors[i]))
+            .allMatch(i -> vector.test(i) || Arrays.equals(used(i), copy.used(i)))
         && scratch.holdsTheSameAs(copy.scratch);
+  }
+
+  private int @Nullable [] used(int index) {
+    return vectors[index] == null ? null : read(index);
   }
 
   /** The number of lanes up to the last one in a mask. */
@@ -199,23 +210,44 @@ public final class Wave {
     return (lanes >>> lane & 1) != 0;
   }
 
-  /** A vector register's lanes. */
+  /** A vector register's lanes, for any use. */
   public int[] vector(int index) {
-    int[] @Nullable [] all = vectors;
-    int[] lanes = index >= 0 && index < all.length ? all[index] : null;
-    return lanes != null ? lanes : addVector(index);
+    return register(index).edit();
   }
 
-  private int[] addVector(int index) {
+  /** The same, not to be changed. The register still knows its pattern afterwards. */
+  public int[] read(int index) {
+    return register(index).read(-1);
+  }
+
+  public VectorRegister register(int index) {
+    @Nullable VectorRegister[] all = vectors;
+    VectorRegister register = index >= 0 && index < all.length ? all[index] : null;
+    return register != null ? register : addVector(index);
+  }
+
+  /** Whether some lanes of a register have a pattern, and those of a pair's high word are equal. */
+  public boolean knows(int index, boolean pair, long lanes) {
+    return register(index).knows(lanes) && (!pair || register(index + 1).isUniform(lanes));
+  }
+
+  /** What that pattern is added to. */
+  public long firstOf(int index, boolean pair) {
+    long low = Integer.toUnsignedLong(register(index).first());
+    return pair ? low | (long) register(index + 1).first() << 32 : low;
+  }
+
+  private VectorRegister addVector(int index) {
     if (index < 0 || index >= MOST_VECTORS) {
       throw new KernelFault("indexed past its last register");
     }
     if (index >= vectors.length) {
       vectors = Arrays.copyOf(vectors, Math.min(2 * Integer.highestOneBit(index), MOST_VECTORS));
     }
-    int[] lanes = filler == 0 ? new int[size] : Arrays.copyOf(GARBAGE, size);
-    vectors[index] = lanes;
-    return lanes;
+    VectorRegister register = new VectorRegister(size);
+    register.set(filler, LanePattern.UNIFORM, allLanes);
+    vectors[index] = register;
+    return register;
   }
 
   /** What is added to the register number of a source, or of the result for 3. */

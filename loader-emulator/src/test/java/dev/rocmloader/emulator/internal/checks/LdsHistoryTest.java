@@ -4,6 +4,8 @@ import static dev.rocmloader.emulator.internal.checks.LdsHistory.READ;
 import static dev.rocmloader.emulator.internal.checks.LdsHistory.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmloader.emulator.internal.lanes.LanePattern;
+import dev.rocmloader.emulator.internal.lanes.VectorRegister;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,9 +51,9 @@ class LdsHistoryTest {
             sound &= bytes.visitByte(addresses[lane] + offset + i, kind);
           }
         }
-        footprint.set(addresses, lanes);
-        assertThat(footprint.fits(offset, size, limit)).isTrue();
-        assertThat(whole.visitAll(footprint, offset, size, kind))
+        footprint.set(register(addresses, addresses.length == 8 && seed % 2 == 0), lanes);
+        assertThat(footprint.fits(footprint.base + offset, size, limit)).isTrue();
+        assertThat(whole.visitAll(footprint, footprint.base + offset, size, kind))
             .as("step %d of seed %d", step, seed)
             .isEqualTo(sound);
         accepted += sound ? 1 : 0;
@@ -65,7 +67,7 @@ class LdsHistoryTest {
   @Test
   void remembersMoreReadsThanItCanPutOff() {
     LdsHistory history = new LdsHistory(4 * 64 * 200, rules);
-    footprint.set(IntStream.range(0, 64).map(lane -> 4 * lane).toArray(), -1);
+    footprint.set(register(IntStream.range(0, 64).map(lane -> 4 * lane).toArray(), false), -1);
     for (int kind : new int[] {WRITE, READ}) {
       history.passBarrier();
       history.enter(0);
@@ -77,5 +79,16 @@ class LdsHistoryTest {
     for (int word = 0; word < 64 * 200; word++) {
       assertThat(history.visitWord(word, WRITE)).isFalse();
     }
+  }
+
+  private static VectorRegister register(int[] lanes, boolean known) {
+    VectorRegister register = new VectorRegister(lanes.length);
+    long all = -1L >>> -lanes.length;
+    if (known) {
+      register.set(lanes[0], LanePattern.of(lanes), all);
+    } else {
+      register.assign(lanes, all);
+    }
+    return register;
   }
 }
