@@ -184,40 +184,44 @@ public final class LdsHistory {
   private boolean note(int[] starts, int from, int to, int offset, int size, int kind) {
     boolean sound = true;
     for (int skipped = offset; skipped < offset + size; skipped += 4) {
-      for (int i = from; i < to; ) {
-        int at = starts[i] + skipped;
-        int state = words[at >> 2];
-        int next = state == IN_BYTES ? REFUSED : after(state, kind);
-        if (next != REFUSED && (size >= 4 || next == state)) {
-          // No earlier epoch matters, except that it has to have written what is read.
-          int outdated = state < epoch && size >= 4 ? epoch : 0;
-          i = replace(starts, i, to, skipped, state, next, outdated, kind == READ ? WRITTEN : 0);
-        } else {
-          sound &= noteBytes(at, Math.min(size, 4), kind);
-          i++;
-        }
+      for (int i = from; i < to; i++) {
+        i = size >= 4 ? noteOwn(starts, i, to, skipped, kind) : i;
+        sound &= i == to || notePart(starts[i] + skipped, Math.min(size, 4), kind);
       }
     }
     return sound;
   }
 
+  private boolean notePart(int at, int size, int kind) {
+    int state = words[at >> 2];
+    int next = state == IN_BYTES ? REFUSED : after(state, kind);
+    if (next == REFUSED || (size < 4 && next != state)) {
+      return noteBytes(at, size, kind);
+    }
+    setWord(at >> 2, next);
+    return true;
+  }
+
   /**
-   * Most lanes find the same state, or any below {@code outdated} that has the needed bit. It gives
-   * the first that does not.
+   * Notes words up to the first that another wave has touched in this epoch, or that is not plainly
+   * sound. Lanes differ in which epoch they find, so that takes no branch.
    */
-  private int replace(
-      int[] starts, int from, int to, int offset, int state, int next, int outdated, int needed) {
+  private int noteOwn(int[] starts, int from, int to, int offset, int kind) {
     int[] all = words;
+    int wanted = own | (kind == READ ? WRITTEN : 0);
+    int compared = -EPOCH | SEVERAL_WAVES | (kind == READ ? WRITTEN : 0);
     int gained = 0;
     int i = from;
     for (; i < to; i++) {
       int index = (starts[i] + offset) >> 2;
       int old = all[index];
-      if ((old < 0 || old >= outdated || (~old & needed) != 0) && old != state && old != next) {
+      int outdated = ((old - epoch) & ~old) >> 31;
+      int state = (old & ~outdated) | ((own | (old & WRITTEN)) & outdated);
+      if ((state & compared) != wanted) {
         break;
       }
-      all[index] = next;
-      gained += (next & WRITTEN) - (old & WRITTEN);
+      all[index] = state | kind | WRITTEN;
+      gained += ~old & WRITTEN;
     }
     incomplete -= gained;
     return i;

@@ -68,11 +68,6 @@ public final class Decoder {
     this.disassembler = disassembler;
   }
 
-  /** Loads the instructions' classes, which can be done while ROCm is still starting. */
-  public void warmUp() {
-    translate(new Line(Integer.BYTES, "v_mov_b32 v0, v1"), 0);
-  }
-
   EmulatedChip chip() {
     return chip;
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class KernelDescriptor {
   // The fields' offsets.
   private static final int ARGUMENTS_SIZE = 8;
-  private static final int ENTRY = 16;
+  static final int ENTRY = 16;
   private static final int RESOURCES_3 = 44;
   private static final int RESOURCES_1 = 48;
   private static final int RESOURCES_2 = 52;

@@ -39,6 +39,9 @@ public final class Counting implements AutoCloseable {
   }
 
   static List<Counting> of(long location, long owner) {
+    if (OPEN.isEmpty()) {
+      return List.of();
+    }
     return OPEN.stream()
         .filter(each -> each.location == ANYWHERE || each.location == location)
         .filter(each -> each.owner == 0 || owner == 0 || each.owner == owner)

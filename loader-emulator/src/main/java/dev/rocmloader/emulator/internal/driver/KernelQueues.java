@@ -11,10 +11,12 @@ import dev.rocmloader.emulator.internal.decode.Disassembler;
 import dev.rocmloader.emulator.internal.dispatch.Decoder;
 import dev.rocmloader.emulator.internal.dispatch.KernelRun;
 import dev.rocmloader.emulator.internal.dispatch.Packet;
+import dev.rocmloader.emulator.internal.dispatch.Rehearsal;
 import dev.rocmloader.emulator.internal.dispatch.Size3;
 import dev.rocmloader.emulator.internal.dispatch.SourceLines;
 import dev.rocmloader.emulator.internal.memory.Allocations;
 import dev.rocmloader.emulator.internal.memory.Extent;
+import dev.rocmloader.hip.internal.compile.CachedListing;
 import dev.rocmloader.target.internal.types.MangledName;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -75,7 +77,8 @@ final class KernelQueues {
     threads.execute(
         () -> {
           if (isOurs.join()) {
-            decoders.stream().findAny().ifPresent(Decoder::warmUp);
+            CachedListing.prepare();
+            Rehearsal.run();
             serve();
           }
         });

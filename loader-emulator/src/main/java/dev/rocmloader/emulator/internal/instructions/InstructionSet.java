@@ -7,7 +7,11 @@ import dev.rocmloader.emulator.internal.forms.LaneOperation;
 import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.wave.Instruction;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,27 +19,38 @@ import org.jspecify.annotations.Nullable;
 public final class InstructionSet {
   private static final Table TABLE = new Table();
 
+  /**
+   * Each takes the JVM milliseconds, so these wait until a name is missing, in the order of use.
+   */
+  private static final Queue<Consumer<Table>> RARER =
+      new ArrayDeque<>(
+          List.of(
+              t -> {
+                Conversions.define(t);
+                CrossLane.define(t);
+                Division.define(t);
+                Transcendentals.define(t);
+              },
+              t -> {
+                Atomics.define(t);
+                PackedMath.define(t);
+                DotProducts.define(t);
+                HardwareRegisters.define(t);
+                TransposedLoads.define(t);
+                GridBarriers.define(t);
+                CubeMaps.define(t);
+              }));
+
   static {
     ScalarArithmetic.define(TABLE);
     ProgramFlow.define(TABLE);
-    HardwareRegisters.define(TABLE);
     IntegerArithmetic.define(TABLE);
     BitOperations.define(TABLE);
     Moves.define(TABLE);
-    FloatArithmetic.define(TABLE);
-    Division.define(TABLE);
-    Transcendentals.define(TABLE);
-    Conversions.define(TABLE);
     Comparisons.define(TABLE);
-    PackedMath.define(TABLE);
-    DotProducts.define(TABLE);
-    CrossLane.define(TABLE);
+    FloatArithmetic.define(TABLE);
     LoadsAndStores.define(TABLE);
-    Atomics.define(TABLE);
     ScalarMemory.define(TABLE);
-    TransposedLoads.define(TABLE);
-    GridBarriers.define(TABLE);
-    CubeMaps.define(TABLE);
   }
 
   private InstructionSet() {}
@@ -60,9 +75,16 @@ public final class InstructionSet {
     return Assertions.listeningTo(instruction, syntax);
   }
 
+  private static synchronized @Nullable Meaning listed(String name) {
+    while (TABLE.find(name) == null && !RARER.isEmpty()) {
+      RARER.remove().accept(TABLE);
+    }
+    return TABLE.find(name);
+  }
+
   /** Some families are too large to list, or give a listed name a second meaning. */
   private static @Nullable Meaning find(String name) {
-    Meaning listed = TABLE.find(name);
+    Meaning listed = listed(name);
     return Stream.of(
             FormattedBuffers.find(name),
             Buffers.find(name, listed),

@@ -77,9 +77,11 @@ public final class Source {
     return scalar == null;
   }
 
-  /** Whether its bits are the {@link #constant}, or those of a register that has a successor. */
+  /**
+   * Whether its bits are the {@link #constant}, or those of as many registers as its reading has.
+   */
   public boolean isPlain() {
-    return scalar == null || (operand.kind() != Operand.Kind.SCC && register <= Wave.EXEC);
+    return operand.kind() != Operand.Kind.SCC && (type != Type.MASK || register <= Wave.EXEC);
   }
 
   /** Its bits, if it has no register. */

@@ -22,6 +22,11 @@ public final class CachedListing {
             .finish();
   }
 
+  /** Loads the JDK's hash function, which takes long enough to show in a short test. */
+  public static void prepare() {
+    CacheKey.sha256();
+  }
+
   public @Nullable String get() {
     CompileOutput found = cache == null ? null : cache.get(key);
     return found == null ? null : found.log();
