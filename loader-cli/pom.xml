@@ -102,6 +102,25 @@
               <outputFile>${project.build.directory}/completion.bash</outputFile>
             </configuration>
           </execution>
+          <!-- JNA's jar lacks libffi's licence. Its terms are MIT's, of which Jackson has a copy. -->
+          <execution>
+            <id>libffi-licence</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <arguments>
+                <argument>-ec</argument>
+                <argument>"$0" xf rocm-loader.jar "$1"; sed "1s/.*/$2/" "$1" > libffi-LICENSE</argument>
+                <argument>${java.home}/bin/jar</argument>
+                <argument>META-INF/Schubfach-LICENSE</argument>
+                <argument>libffi - Copyright (c) 1996-2022 Anthony Green, Red Hat, Inc and others.</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

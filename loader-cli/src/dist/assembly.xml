@@ -33,6 +33,12 @@
       <source>${project.basedir}/src/dist/NOTICES.txt</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/libffi-LICENSE</source>
+      <outputDirectory>licenses/libffi</outputDirectory>
+      <destName>LICENSE</destName>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -215,9 +215,11 @@ class ArchiveTest {
         .allSatisfy(name -> assertThat(home.resolve(name)).exists());
     Path jackson = home.resolve("licenses/jackson-core/META-INF");
     assertThat(jackson.resolve("NOTICE")).content().contains("Jackson");
-    assertThat(jackson.resolve("Schubfach-LICENSE"))
+    assertThat(home.resolve("licenses/libffi/LICENSE"))
         .content()
-        .contains("Permission is hereby granted");
+        .startsWith("libffi - Copyright")
+        .containsOnlyOnce("Copyright")
+        .contains("Permission is hereby granted", "WITHOUT WARRANTY");
     assertThat(home.resolve("licenses/jna-jpms/META-INF/AL2.0")).content().contains("Apache");
   }
 }
