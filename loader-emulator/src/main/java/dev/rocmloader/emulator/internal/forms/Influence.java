@@ -15,9 +15,10 @@ public enum Influence {
   FACTOR,
 
   /**
-   * Either each bit of the result depends on at most one of its bits, and not on a lower one, or
-   * the result follows it in one direction by steps of at most 1. So the results at the ends of an
-   * aligned range show whether all of that range is ignored, or passed on.
+   * The results at the two ends of an aligned range show whether all of that range is ignored, or
+   * passed on. That is so if each bit of the result depends on at most one of the source's, and not
+   * on a lower one, as with a mask. It is also so if the result follows the source in one direction
+   * by steps of at most 1, as with a minimum.
    */
   ORDERLY
 }
