@@ -90,17 +90,21 @@ KERNEL in_turn(int *done, int *total) {
   *done += 1;
 }
 
-// Blocks write and read 16 bytes that must stay together.
-KERNEL wide_atomics(void *cell, int *torn) {
-#ifdef __gfx942__
+// Blocks write and read 16 bytes that must stay together, with the instructions of rocPRIM's atomics.
+#if defined(__gfx942__)
+#define STORE_AND_LOAD "global_store_dwordx4 %1, %2, off sc1\n global_load_dwordx4 %0, %1, off sc1\n s_waitcnt vmcnt(0)"
+#elif defined(__GFX12__)
+#define STORE_AND_LOAD "global_store_b128 %1, %2, off scope:SCOPE_DEV\n global_load_b128 %0, %1, off scope:SCOPE_DEV\n s_wait_loadcnt 0"
+#else
+#define STORE_AND_LOAD "global_store_dwordx4 %1, %2, off\n global_load_dwordx4 %0, %1, off glc\n s_waitcnt vmcnt(0)"
+#endif
+KERNEL wide_atomics(int *cells, int stride, int *torn) {
   using Quad = int __attribute__((ext_vector_type(4)));
-  for (int i = 0; i < 20000; i++) {
+  for (int i = 0; i < 10000; i++) {
     Quad mine = i + (int)blockIdx.x, seen;
-    asm volatile("global_store_dwordx4 %1, %2, off sc1\n global_load_dwordx4 %0, %1, off sc1\n s_waitcnt vmcnt(0)"
-                 : "=&v"(seen) : "v"(cell), "v"(mine));
+    asm volatile(STORE_AND_LOAD : "=&v"(seen) : "v"(cells + stride * threadIdx.x), "v"(mine));
     if (seen.x != seen.w) atomicAdd(torn, 1);
   }
-#endif
 }
 
 KERNEL same_table(int *table, int *out) {

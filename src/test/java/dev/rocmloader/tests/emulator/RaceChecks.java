@@ -107,12 +107,13 @@ class RaceChecks extends OnBugs {
     assertThat(total.downloadInts()).containsExactly(40);
   }
 
-  @Test
-  void anAtomicOf16BytesIsNeverTorn() {
-    Device gpu = Hip.device(0);
+  @OnEachGpu
+  void anAtomicOf16BytesIsNeverTorn(Device gpu) {
     DeviceBuffer torn = zeros(gpu, 1);
     set("checks", "off");
-    run(gpu, "wide_atomics", Grid.blocks(12).withBlock(1), zeros(gpu, 4), torn);
+    for (int stride : new int[] {4, 5000}) {
+      run(gpu, "wide_atomics", Grid.blocks(6).withBlock(2), zeros(gpu, 2 * stride), stride, torn);
+    }
     assertThat(torn.downloadInts()).containsExactly(0);
   }
 

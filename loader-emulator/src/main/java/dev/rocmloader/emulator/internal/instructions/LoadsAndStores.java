@@ -9,7 +9,6 @@ import static dev.rocmloader.emulator.internal.operands.Type.U8;
 import dev.rocmloader.emulator.internal.decode.Operand;
 import dev.rocmloader.emulator.internal.decode.Operand.Kind;
 import dev.rocmloader.emulator.internal.decode.Syntax;
-import dev.rocmloader.emulator.internal.forms.Meaning;
 import dev.rocmloader.emulator.internal.forms.Table;
 import dev.rocmloader.emulator.internal.instructions.Addressing.Access;
 import dev.rocmloader.emulator.internal.lanes.VectorRegister;
@@ -62,21 +61,8 @@ final class LoadsAndStores {
   }
 
   private static void words(Table t, int count, String size) {
-    t.define(loads(size), syntax -> inOnePiece(syntax, count, taken -> load(taken, count)));
-    t.define(stores(size), syntax -> inOnePiece(syntax, count, taken -> store(taken, count)));
-  }
-
-  /** rocPRIM packs a flag and its value in an atomic of 16 bytes, which the JVM does not have. */
-  private static Instruction inOnePiece(Syntax syntax, int count, Meaning meaning) {
-    boolean atomic = count == 4 && Addressing.takeCachePolicy(syntax.untaken());
-    Instruction access = meaning.translate(syntax);
-    return !atomic
-        ? access
-        : wave -> {
-          synchronized (LoadsAndStores.class) {
-            access.execute(wave);
-          }
-        };
+    t.define(loads(size), syntax -> load(syntax, count));
+    t.define(stores(size), syntax -> store(syntax, count));
   }
 
   /** The d16 forms fill half a register. gfx11 puts that word before the type. */
