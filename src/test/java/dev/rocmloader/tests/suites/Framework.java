@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 enum Framework {
   GTEST("\\[ +(?<outcome>OK|FAILED|SKIPPED) +] (?<test>[^ ,]+)", "--gtest_list_tests"),
   GGML("  (?<test>\\w+\\(.*\\)): .*(?<outcome>OK|FAIL|not supported)", "support", "-b", "ROCm0"),
-  THRUST("^\\[(?<outcome>PASS|FAILURE|KNOWN FAILURE|ERROR)].* (?<test>\\w+)$", "--list");
+  THRUST("^\\[(?<outcome>PASS|FAILURE|KNOWN FAILURE|ERROR)].* (?<test>\\S+)$", "--list");
 
   final Pattern end;
   final List<String> listing;
