@@ -12,6 +12,7 @@ import dev.rocmloader.hip.GpuBuffer;
 import dev.rocmloader.hip.GpuGraph;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
+import dev.rocmloader.hip.Launch;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -216,16 +217,20 @@ class TypedKernelChecks extends OnTypedKernels {
     DeviceBuffer y = own(gpu.allocate(64)); // A buffer that changes streams takes an event.
     Pair pair = new Pair((byte) 1, 2);
     Grid none = Grid.blocks(0); // The driver's own call is measured with prepared launches.
+    DeviceBuffer x =
+        own(gpu.allocate(64)); // It is only read, so its zeros are pending until a wait.
+    Launch prepared = module.kernel("saxpy").prepare(none, 16, 2f, x, y);
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long least = Long.MAX_VALUE;
     for (int round = 0; round < 5; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 1000; i++) {
         kernels.saxpy(stream, none, 1000 + i, i, y, y);
+        prepared.setFloat(1, i).run(stream);
         kernels.everyKind(none, (byte) 1, pair, out, (short) 2, true, 1000L + i, i, out);
       }
       least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
     }
-    assertThat(least).as("bytes for 2,000 calls").isLessThan(1000);
+    assertThat(least).as("bytes for 3,000 calls").isLessThan(1000);
   }
 }

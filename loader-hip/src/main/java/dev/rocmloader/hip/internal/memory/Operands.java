@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * changes.
  */
 public final class Operands implements DeviceStream.Claim {
+  /** It is kept, as every launch may need it until a wait has seen a buffer's contents arrive. */
+  private static final Access[] READS_FIRST = Access.values();
+
   /** Whether the work runs code, which may follow the pointers in its buffers. */
   private final boolean code;
 
@@ -147,7 +150,7 @@ public final class Operands implements DeviceStream.Claim {
     stream.enter(this);
     try {
       // Reads go first, as a use that overwrites the same buffer would skip the contents.
-      for (Access access : Access.values()) {
+      for (Access access : READS_FIRST) {
         for (int i = 0; i < count; i++) {
           if (accesses[i] == access && buffers[i].allocation.initial.arePending()) {
             buffers[i].allocation.initial.rideOn(stream.timeline, stream.device.driver, access);
