@@ -4,7 +4,7 @@
 
   <groupId>dev.rocmloader</groupId>
   <artifactId>rocm-loader-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>rocm-loader</name>
   <description>AMD's HIP, HIPRTC and HSA for the JVM, in a private link-map namespace.</description>
@@ -34,7 +34,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <!-- The scripts that compile C are run through this program. -->

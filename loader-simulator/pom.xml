@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.rocmloader</groupId>
     <artifactId>rocm-loader-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>loader-simulator</artifactId>

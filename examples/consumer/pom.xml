@@ -21,7 +21,7 @@
       <dependency>
         <groupId>dev.rocmloader</groupId>
         <artifactId>rocm-loader-bom</artifactId>
-        <version>0.2.0</version>
+        <version>0.3.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -58,7 +58,7 @@
       <plugin>
         <groupId>dev.rocmloader</groupId>
         <artifactId>loader-maven-plugin</artifactId>
-        <version>0.2.0</version>
+        <version>0.3.0</version>
         <configuration>
           <targets>${hip.targets}</targets>
           <bundleSource>true</bundleSource>
