@@ -3,6 +3,7 @@ package dev.rocmloader.tests.compile;
 import static dev.rocmloader.tests.compile.WorkerChecks.CDNA;
 import static dev.rocmloader.tests.compile.WorkerChecks.PLAIN;
 import static dev.rocmloader.tests.compile.WorkerChecks.await;
+import static dev.rocmloader.tests.compile.WorkerChecks.endless;
 import static dev.rocmloader.tests.compile.WorkerChecks.workers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
@@ -110,11 +112,13 @@ class WorkerTest {
   }
 
   @Test
+  void withoutAWorkerATimeLimitStillEndsTheWait() {
+    assertThat(withoutWorkers().run(Limited.class).succeeded().out()).isEqualTo("ended\n");
+  }
+
+  @Test
   void withoutAWorkerItSaysSoOnceAndCompilesHere() {
-    // The JDK starts every process through this program.
-    Path helper = Jdk.PANAMA.home().resolve("lib/jspawnhelper");
-    Outcome outcome =
-        on72().mounting("none", "bind", "/dev/null", helper).run(Twice.class).succeeded();
+    Outcome outcome = withoutWorkers().run(Twice.class).succeeded();
     assertThat(outcome.out()).isEqualTo("in this process\nin this process\n");
     assertThat(outcome.err()).containsOnlyOnce("no worker can be started");
   }
@@ -124,6 +128,12 @@ class WorkerTest {
     Outcome outcome = on72().run(InProcess.class).succeeded();
     assertThat(outcome.out()).isEqualTo("in this process\n");
     assertThat(outcome.err()).doesNotContain("worker");
+  }
+
+  private static Jvm withoutWorkers() {
+    // The JDK starts every process through this program.
+    Path helper = Jdk.PANAMA.home().resolve("lib/jspawnhelper");
+    return on72().mounting("none", "bind", "/dev/null", helper);
   }
 
   private static Jvm on72() {
@@ -167,6 +177,21 @@ class WorkerTest {
     public static void main(String[] unused) {
       Compiles.main();
       Compiles.main();
+    }
+  }
+
+  static class Limited {
+    public static void main(String[] unused) {
+      Duration ample = Duration.ofHours(1);
+      assertThat(Hiprtc.source(PLAIN).timeLimit(ample).target(CDNA).compile().bytes()).isNotEmpty();
+      assertThatThrownBy(Hiprtc.source("oops").timeLimit(ample).target(CDNA)::compile)
+          .isInstanceOf(CompileException.class)
+          .hasMessageContaining("oops");
+      assertThatThrownBy(endless().timeLimit(Duration.ofMillis(300)).target(CDNA)::compile)
+          .isInstanceOf(CompileException.class)
+          .hasMessageContaining("time limit of 300 ms")
+          .hasCauseInstanceOf(TimeoutException.class);
+      System.out.println("ended");
     }
   }
 

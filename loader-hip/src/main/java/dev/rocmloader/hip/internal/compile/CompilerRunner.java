@@ -2,11 +2,13 @@ package dev.rocmloader.hip.internal.compile;
 
 import dev.rocmloader.core.UnavailableException;
 import dev.rocmloader.core.internal.discovery.Installation;
+import dev.rocmloader.core.internal.host.Failures;
 import dev.rocmloader.core.internal.host.Host;
 import dev.rocmloader.core.internal.host.LargeStack;
 import dev.rocmloader.core.internal.host.Log;
 import dev.rocmloader.core.internal.host.ScratchFolder;
 import dev.rocmloader.core.internal.host.Setting;
+import dev.rocmloader.core.internal.host.Threads;
 import dev.rocmloader.core.internal.runtime.ChildRuntime;
 import dev.rocmloader.core.internal.runtime.Machine;
 import dev.rocmloader.core.internal.runtime.NativeRuntime;
@@ -26,7 +28,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -114,7 +119,7 @@ final class CompilerRunner {
                     && !Backends.of(target).compiler().isFatal(installation)));
     boolean wantedHere = "in-process".equals(Setting.COMPILER.value());
     if (wantedHere && safeHere && limit == null) {
-      return inThisProcess();
+      return inThisProcess(null);
     }
     // LLVM's own options are global, and would stay for the worker's next compile.
     List<String> state = options.harmless ? List.of() : options.passed;
@@ -133,7 +138,7 @@ final class CompilerRunner {
                 + " can be started. Set rocm.loader.compiler=in-process to accept that silently. "
                 + e.getMessage());
       }
-      return inThisProcess();
+      return inThisProcess(limit);
     }
   }
 
@@ -153,23 +158,46 @@ final class CompilerRunner {
     }
   }
 
-  private CompileOutput inThisProcess() {
+  private CompileOutput inThisProcess(@Nullable Duration limit) {
     IN_PROCESS.acquireUninterruptibly();
     try {
-      return LargeStack.call(
-          "rocm-loader-compile",
-          () -> {
-            NativeRuntime runtime = NativeRuntime.get();
-            try (ScratchFolder scratch = ScratchFolder.create()) {
-              temporary = scratch.path().toFile().getParentFile();
-              return compile(runtime, null, scratch.path());
-            } catch (IOException e) {
-              throw cannotWrite(e);
-            }
-          });
+      return limit == null ? onLargeStack() : waitingAtMost(limit);
     } finally {
       IN_PROCESS.release();
     }
+  }
+
+  /** LLVM cannot be stopped in this process, so at the limit it is left to end by itself. */
+  private CompileOutput waitingAtMost(Duration limit) {
+    try {
+      return CompletableFuture.supplyAsync(
+              this::onLargeStack, task -> Threads.start("rocm-loader-limited-compile", task))
+          .orTimeout(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS)
+          .join();
+    } catch (CompletionException e) {
+      Throwable cause = Objects.requireNonNull(e.getCause());
+      if (!(cause instanceof TimeoutException)) {
+        throw Failures.fromOtherThread(cause);
+      }
+      String what = "the compiler passed its time limit of " + limit.toMillis() + " ms.";
+      CompileException failure = new CompileException(cannot + ": " + what, "");
+      failure.initCause(cause);
+      throw failure;
+    }
+  }
+
+  private CompileOutput onLargeStack() {
+    return LargeStack.call(
+        "rocm-loader-compile",
+        () -> {
+          NativeRuntime runtime = NativeRuntime.get();
+          try (ScratchFolder scratch = ScratchFolder.create()) {
+            temporary = scratch.path().toFile().getParentFile();
+            return compile(runtime, null, scratch.path());
+          } catch (IOException e) {
+            throw cannotWrite(e);
+          }
+        });
   }
 
   private CompileOutput compile(NativeRuntime runtime, @Nullable Worker worker, Path scratch)
