@@ -2,6 +2,7 @@ package dev.rocmloader.hip;
 
 import dev.rocmloader.core.NativeHandle;
 import dev.rocmloader.hip.internal.launch.LoadedKernel;
+import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +34,19 @@ public final class Kernel implements NativeHandle {
   }
 
   /** Enqueues a launch on the device's default stream. */
-  public void launch(Grid grid, @Nullable Object... arguments) {
+  public void launch(Grid grid, @Nullable Object @Nullable ... arguments) {
     launch(device.defaultStream(), grid, arguments);
   }
 
   /** Enqueues a launch. */
-  public void launch(GpuStream stream, Grid grid, @Nullable Object... arguments) {
-    kernel.launch(stream.engine, grid.shape, arguments);
+  public void launch(GpuStream stream, Grid grid, @Nullable Object @Nullable ... arguments) {
+    kernel.launch(stream.engine, grid.shape, ArgumentLayout.values(arguments));
   }
 
   /** Checks and lays out a launch once, for a loop that repeats it. */
-  public Launch prepare(Grid grid, @Nullable Object... arguments) {
-    return new Launch(device.defaultStream(), kernel.prepare(grid.shape, arguments));
+  public Launch prepare(Grid grid, @Nullable Object @Nullable ... arguments) {
+    return new Launch(
+        device.defaultStream(), kernel.prepare(grid.shape, ArgumentLayout.values(arguments)));
   }
 
   /** Returns the name that the kernel was looked up by. */

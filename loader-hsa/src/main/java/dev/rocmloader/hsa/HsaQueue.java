@@ -1,5 +1,6 @@
 package dev.rocmloader.hsa;
 
+import dev.rocmloader.hsa.internal.launch.ArgumentLayout;
 import dev.rocmloader.hsa.internal.work.WorkQueue;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,13 +41,11 @@ public final class HsaQueue implements AutoCloseable {
    */
   public void dispatch(HsaKernel kernel, HsaGrid grid, @Nullable Object @Nullable ... arguments)
       throws InterruptedException, TimeoutException {
-    // Java passes a lone null as the array itself.
-    @Nullable Object[] values = arguments == null ? new Object[1] : arguments;
     queue.dispatch(
         kernel.loaded,
         grid.shape,
         grid.stack,
-        values,
+        ArgumentLayout.values(arguments),
         handle -> handle instanceof HsaBuffer buffer ? buffer.region : null);
   }
 

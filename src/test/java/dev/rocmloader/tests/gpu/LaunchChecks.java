@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.rocmloader.hip.Device;
@@ -73,6 +74,19 @@ class LaunchChecks extends OnGpu {
             .containsExactly(new Extent(1024 / wave, 1, 1), new Extent(1024 / wave, 3, 1));
       }
     }
+  }
+
+  @Test
+  void aLoneNullIsOneArgument() {
+    Object[] lone = null;
+    Kernel nothing = module.kernel("nothing");
+    String message = catchThrowable(() -> nothing.launch(ONE_THREAD, (Object) null)).getMessage();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> nothing.launch(ONE_THREAD, lone))
+        .withMessage(message);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> nothing.prepare(ONE_THREAD, lone))
+        .withMessage(message);
   }
 
   @Test

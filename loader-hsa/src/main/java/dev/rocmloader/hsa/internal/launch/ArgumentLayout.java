@@ -82,6 +82,11 @@ public final class ArgumentLayout {
     }
   }
 
+  /** The values of a call with variable arguments, where Java passes a lone null as the array. */
+  public static @Nullable Object[] values(@Nullable Object @Nullable [] arguments) {
+    return arguments == null ? new Object[1] : arguments;
+  }
+
   public int count() {
     return offsets.length;
   }
