@@ -85,10 +85,9 @@ public final class Graph {
     lifetime.checkOpen();
     if (executables.size() != 1 || parts.size() != 1) {
       throw new IllegalStateException(
-          ("This graph has no one handle, as it is %s graphs of the runtime in %s parts. It needs"
-                  + " ROCm 6 or later, and from 1 to 1,024 pieces of work, none of them a copy"
-                  + " between host buffers or between GPUs without a link.")
-              .formatted(executables.size(), parts.size()));
+          "This graph has no one handle in the runtime. That needs ROCm 6 or later, and from 1 to"
+              + " 1,024 pieces of work, none of them a copy between host buffers or between GPUs"
+              + " without a link.");
     }
     uses.forEach(use -> use.buffer().expose());
     modules.forEach(Lifetime::expose);
