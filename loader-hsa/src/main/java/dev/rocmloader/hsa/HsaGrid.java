@@ -1,6 +1,7 @@
 package dev.rocmloader.hsa;
 
 import dev.rocmloader.hsa.internal.launch.Shape;
+import dev.rocmloader.hsa.internal.work.AgentKernel;
 import dev.rocmloader.target.KernelInfo;
 
 /**
@@ -8,8 +9,6 @@ import dev.rocmloader.target.KernelInfo;
  * block has the size that the kernel requires, or else four waves. A grid never changes.
  */
 public final class HsaGrid {
-  private static final int DEFAULT_STACK = 1024;
-
   final Shape shape;
   final int stack;
 
@@ -20,7 +19,7 @@ public final class HsaGrid {
 
   /** Returns a row of enough blocks for this many threads. The kernel must skip the spare ones. */
   public static HsaGrid covering(long threads) {
-    return new HsaGrid(Shape.of(threads, 1, 1, true), DEFAULT_STACK);
+    return new HsaGrid(Shape.of(threads, 1, 1, true), AgentKernel.DEFAULT_STACK);
   }
 
   /** Returns a row of blocks. */
@@ -30,7 +29,7 @@ public final class HsaGrid {
 
   /** Returns a box of blocks. */
   public static HsaGrid blocks(long x, long y, long z) {
-    return new HsaGrid(Shape.of(x, y, z, false), DEFAULT_STACK);
+    return new HsaGrid(Shape.of(x, y, z, false), AgentKernel.DEFAULT_STACK);
   }
 
   /** Returns this grid with a row of threads in each block. */

@@ -22,6 +22,8 @@ import dev.rocmloader.target.TargetId;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,6 +118,29 @@ class LinkAgreementChecks extends OnLinkInputs {
       variable.download(value);
       assertThat(value.getInt(0)).isEqualTo(100);
     }
+  }
+
+  @Test
+  void eachSourceFileOfALibraryHasItsConstructorsRun() throws Exception {
+    Path library = file("libconstructors.a");
+    try (GpuModule module = Hip.device(0).load(library);
+        HsaExecutable executable = Hsa.gpus().get(0).load(library)) {
+      for (String name : List.of("g", "h")) {
+        assertThat(module.global(name).downloadInts()).containsExactly(100);
+        ByteBuffer value = ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN);
+        executable.global(name).download(value);
+        assertThat(value.getInt(0)).isEqualTo(100);
+      }
+    }
+  }
+
+  @Test
+  void aKernelThatIsNotExportedIsRefusedWithTheCause() {
+    String source = "struct S { volatile int x; __device__ S() { x = 7; } }; __device__ S v;";
+    CompiledCode code = Hiprtc.compile(source, CDNA, "-fgpu-allow-device-init");
+    assertThatThrownBy(() -> Hip.device(0).load(code))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("_GLOBAL__sub_I", "internal linkage", "-fgpu-allow-device-init");
   }
 
   @Test

@@ -71,6 +71,13 @@ class LinkTest {
       tool("clang-19", rdna + " wave-caller.ll -o caller" + wave + ".o");
     }
     tool("clang-19", IR + "-cl-std=CL2.0 two-locals.cl -o two-locals.o");
+    String constructor = Files.readString(inputs.resolve("constructor.ll"));
+    for (String name : List.of("g", "h")) {
+      Files.writeString(inputs.resolve(name + ".ll"), constructor.replaceAll("@g\\b", "@" + name));
+      tool("clang-22", IR + "-w %1$s.ll -o %1$s.o".formatted(name));
+      tool("ld.lld-22", "-shared %1$s.o -o %1$s.co".formatted(name));
+    }
+    tool("llvm-ar-22", "rcS libconstructors.a g.co h.co");
     tool("llvm-ar-22", "rc libmixed.a host.o unused.o new.o old.o");
     tool("llvm-ar-22", "rc libloose.a linkages.bc device.o");
   }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel of an executable, with what checks a dispatch of it. */
 public final class AgentKernel {
+  /** The bytes of a thread's stack for recursion and indirect calls, as in HIP. */
+  public static final int DEFAULT_STACK = 1024;
+
   /** A cache line, so that the host never writes to one that a running kernel reads. */
   private static final int LEAST_ALIGNMENT = 128;
 

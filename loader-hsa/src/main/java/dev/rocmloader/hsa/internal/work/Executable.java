@@ -20,9 +20,13 @@ public final class Executable {
   public Executable(OpenAgent agent, OpenedCode<AgentKernel.Found> code) {
     this.agent = agent;
     this.code = code;
-    LongPredicate users = user -> user == agent.handle;
-    lifetime = new HsaLifetime(agent.engine.reclaimer, "executable", users, code.module()::unload);
+    lifetime = lifetime(agent, code.module());
     variables = new PoolAllocation(agent, lifetime);
+  }
+
+  static HsaLifetime lifetime(OpenAgent agent, LoadedModule<?> module) {
+    LongPredicate users = user -> user == agent.handle;
+    return new HsaLifetime(agent.engine.reclaimer, "executable", users, module::unload);
   }
 
   /** What puts an image on a GPU, for {@link OpenedCode}. */
@@ -30,7 +34,9 @@ public final class Executable {
       OpenAgent agent, TargetId chip) {
     return binary -> {
       try (GpuBinary parsed = GpuBinary.of(binary)) {
-        return new LoadedImage(agent, chip, parsed.select(chip));
+        LoadedImage image = new LoadedImage(agent, chip, parsed.select(chip));
+        GlobalConstructors.run(agent, image);
+        return image;
       }
     };
   }

@@ -143,7 +143,11 @@ public final class LoadableCode {
     Entry descriptor = exported.get(symbol);
     if (descriptor == null || !symbol.endsWith(MetadataNote.DESCRIPTOR_SUFFIX)) {
       throw elf.file.fault(
-          0, "the kernel " + kernel + " has no descriptor, so the code object is damaged");
+          0,
+          ("the kernel %s has no exported descriptor, so ROCm cannot load the code object. Either"
+                  + " that is damaged, or the kernel has internal linkage, as one that"
+                  + " -fgpu-allow-device-init makes for a variable has")
+              .formatted(kernel));
     }
     Section section = elf.section(descriptor.section());
     rules.require(
