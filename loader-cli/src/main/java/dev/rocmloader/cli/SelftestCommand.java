@@ -3,8 +3,12 @@ package dev.rocmloader.cli;
 import dev.rocmloader.core.Rocm;
 import dev.rocmloader.core.RocmException;
 import dev.rocmloader.core.RocmRuntime;
+import dev.rocmloader.core.UnavailableException;
+import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.DeviceBuffer;
+import dev.rocmloader.hip.Doctor;
+import dev.rocmloader.hip.Finding;
 import dev.rocmloader.hip.GpuModule;
 import dev.rocmloader.hip.GpuStream;
 import dev.rocmloader.hip.Grid;
@@ -42,6 +46,9 @@ final class SelftestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (Setting.EMULATE.value() != null) {
+      requireEveryChip();
+    }
     List<Device> devices = Hip.devices();
     RocmRuntime runtime = Rocm.runtime();
     System.err.println("Using " + runtime + ", ffi=" + runtime.ffi());
@@ -55,6 +62,15 @@ final class SelftestCommand implements Callable<Integer> {
       }
     }
     return status;
+  }
+
+  /** ROCm leaves out a chip that it does not know. */
+  private static void requireEveryChip() {
+    for (Finding finding : Doctor.examine().findings()) {
+      if (finding.kind() == Finding.Kind.RUNTIME_TOO_OLD) {
+        throw new UnavailableException(finding.toString());
+      }
+    }
   }
 
   private static String test(Device gpu) {

@@ -32,10 +32,11 @@ final class EachGpuProvider implements TestTemplateInvocationContextProvider {
 
   /** Reports count tests, and would overlook a template that failed before it had any. */
   static boolean isTemplateWithoutEmulator(ExtensionContext context) {
+    Diagnosis machine = GpuExtension.machine(context);
     return Setting.EMULATE.value() != null
         && AnnotationSupport.isAnnotated(context.getTestMethod(), OnEachGpu.class)
         && context.getParent().flatMap(ExtensionContext::getTestMethod).isEmpty()
-        && GpuExtension.machine(context).whyNoDevice().isPresent();
+        && (machine.whyNoDevice().isPresent() || GpuExtension.unknownChips(machine).isPresent());
   }
 
   private record Missing(String name) implements TestTemplateInvocationContext {

@@ -1,9 +1,11 @@
 package dev.rocmloader.junit;
 
 import dev.rocmloader.core.Rocm;
+import dev.rocmloader.core.internal.host.Setting;
 import dev.rocmloader.hip.Device;
 import dev.rocmloader.hip.Diagnosis;
 import dev.rocmloader.hip.Doctor;
+import dev.rocmloader.hip.Finding;
 import dev.rocmloader.hip.Hip;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Parameter;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -37,6 +40,15 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver, Invoc
             .getOrComputeIfAbsent(Diagnosis.class, key -> Doctor.examine(), Diagnosis.class));
   }
 
+  /**
+   * ROCm leaves out a chip that it does not know, and tests would pass without having run on it.
+   */
+  static Optional<Finding> unknownChips(Diagnosis machine) {
+    return machine.findings().stream()
+        .filter(finding -> finding.kind() == Finding.Kind.RUNTIME_TOO_OLD)
+        .findFirst();
+  }
+
   /** Makes this GPU the one that a test's first parameter gets. */
   static void putFirst(ExtensionContext context, int ordinal) {
     context.getStore(NAMESPACE).put(FIRST, ordinal);
@@ -53,6 +65,11 @@ final class GpuExtension implements ExecutionCondition, ParameterResolver, Invoc
           .whyNoDevice()
           .map(Skips::noRuntime)
           .orElseGet(() -> Skips.noGpu(demand.whyNoneCounts(machine)));
+    }
+    Finding unknown = unknownChips(machine).orElse(null);
+    if (unknown != null && Setting.EMULATE.value() != null) {
+      throw new IllegalStateException(
+          "rocm.loader.emulate names a GPU that is missing. " + unknown);
     }
     String shortfall = demand.shortfall(machine);
     if (shortfall != null) {

@@ -10,6 +10,8 @@ import dev.rocmloader.tests.harness.RealRocm;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The setting {@code emulate}, as users of the command and of the jars meet it. */
 class EmulateSettingTest {
@@ -65,9 +67,25 @@ class EmulateSettingTest {
   }
 
   @Test
-  void aMissingDependencyIsNamed() {
+  void theCommandsOwnSettingIsRefusedAsEmulate() {
+    Outcome outcome = Jvm.on(Jdk.PANAMA).runCli("run", "--set", "emulate=bad", "--", "true");
+    assertThat(outcome.err()).contains("Cannot emulate \"bad\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx90a,gfx1100", "gfx1100"})
+  void theSelftestFailsOverAChipThatRocmDoesNotKnow(String gpus) {
+    Outcome outcome =
+        Jvm.on(Jdk.PANAMA).rocm(RealRocm.DEBIAN_5_2).set("emulate", gpus).runCli("selftest");
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.err()).contains("does not know gfx1100");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"emulator|cli", "emulator|simulator|cli"})
+  void aMissingDependencyIsNamed(String missing) {
     Jvm jvm = emulating("gfx942");
-    jvm.classPath().removeIf(entry -> entry.matches(".*loader-(emulator|cli).*"));
+    jvm.classPath().removeIf(entry -> entry.matches(".*loader-(" + missing + ").*"));
     assertThat(jvm.run(Saxpy.class).err())
         .contains("needs the dependency dev.rocmloader:loader-emulator");
   }

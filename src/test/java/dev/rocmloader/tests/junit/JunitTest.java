@@ -14,6 +14,14 @@ class JunitTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> anEmulatedChipThatRocmLeavesOutFails() {
+    return Jvm.on(Jdk.PANAMA)
+        .rocm(RealRocm.DEBIAN_5_2)
+        .set("emulate", "gfx90a,gfx1100")
+        .checks(UnknownChipChecks.class);
+  }
+
+  @TestFactory
   Stream<DynamicTest> aFaultFailsTheRightTest() {
     return Jvm.on(Jdk.PANAMA)
         .rocm(RealRocm.DEBIAN_7_2)

@@ -79,8 +79,9 @@ final class FirstLoad {
         throw new IllegalArgumentException(
             "The setting " + simulation.key() + " needs platform=amd or auto.");
       }
+      Path root = Machine.sysroot(); // First, as it names the jar that the setting needs.
       SimulatedDriver driver = Machine.simulatedDriver();
-      for (Map.Entry<String, String> entry : driver.environment(Machine.sysroot()).entrySet()) {
+      for (Map.Entry<String, String> entry : driver.environment(root).entrySet()) {
         variables.add(entry.getKey() + '=' + entry.getValue());
       }
       String library = shim.images.store("librocm-loader-simulator.so", driver.library());

@@ -55,10 +55,10 @@ public final class Machine {
   public static void checkSpec(Setting setting, String spec) {
     if (!spec.isEmpty() && (setting == Setting.SIMULATE || setting == Setting.EMULATE)) {
       ClassLoader loader = Machine.class.getClassLoader();
-      ServiceLoader.load(SimulatedDriver.class, loader).forEach(driver -> driver.check(spec));
       if (setting == Setting.EMULATE) {
         ServiceLoader.load(KernelRunner.class, loader).forEach(runner -> runner.check(spec));
       }
+      ServiceLoader.load(SimulatedDriver.class, loader).forEach(driver -> driver.check(spec));
     }
   }
 
