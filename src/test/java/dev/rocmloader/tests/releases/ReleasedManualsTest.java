@@ -17,15 +17,15 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The programs of the last release's manual, unchanged, on today's jars. */
-class LastReleaseTest {
+/** The programs of the released manuals, unchanged, on today's jars. */
+class ReleasedManualsTest {
   private static final String PAGES = "src/test/resources/releases/";
 
   @TempDir Path classes;
   @TempDir Path folder;
 
   @Test
-  void itsProgramsRun() throws IOException {
+  void theProgramsOf020Run() throws IOException {
     int count = PageExample.compileAll(PAGES + "programs.md", classes);
     Outcome outcome = jvm().under("env", "-C", folder.toString()).run(Programs.class, count);
     assertThat(outcome.succeeded().out())
@@ -39,10 +39,15 @@ class LastReleaseTest {
   }
 
   @Test
-  void itsDeclarationsCompileAndItsTestPasses() throws IOException {
+  void theDeclarationsOf020CompileAndItsTestPasses() throws IOException {
     PageExample.compileAll(PAGES + "declarations.md", classes);
     assertThat(jvm().run(Checks.class, "snippet0.SaxpyTest").succeeded().all())
         .contains("passed: 2; failed: 0");
+  }
+
+  @Test
+  void what030AddedCompiles() throws IOException {
+    assertThat(PageExample.compileAll(PAGES + "added-in-0.3.0.md", classes)).isPositive();
   }
 
   private Jvm jvm() {
