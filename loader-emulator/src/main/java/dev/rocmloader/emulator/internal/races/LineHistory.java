@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class LineHistory {
   static final int BYTES = 256;
 
-  // With so many entries, a history takes four times the memory that it stands for.
+  // With so many entries, a history's own arrays take four times its line's bytes.
   private static final int MOST_OF_WORDS = 72;
   private static final int MOST_OF_BYTES = 10;
 

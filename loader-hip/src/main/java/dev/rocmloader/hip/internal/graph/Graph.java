@@ -87,7 +87,7 @@ public final class Graph {
       throw new IllegalStateException(
           "This graph has no one handle in the runtime. That needs ROCm 6 or later, and from 1 to"
               + " 1,024 pieces of work, none of them a copy between host buffers or between GPUs"
-              + " without a link.");
+              + " without a link. Before ROCm 7, none may fill a host buffer.");
     }
     uses.forEach(use -> use.buffer().expose());
     modules.forEach(Lifetime::expose);
