@@ -56,14 +56,16 @@ final class Request {
   }
 
   /** With no streams to share, it has one of its own. */
-  Outcome serve(List<GpuStream> shared) throws ExecutionException {
+  Outcome serve(List<GpuStream> shared, OwnStreams owners) throws ExecutionException {
     try {
-      if (!shared.isEmpty() && !oneIn(50)) {
+      if ((!shared.isEmpty() && !oneIn(50)) || !owners.tryTake()) {
         return on(oneIn(200) ? gpu.defaultStream() : shared.get(random.nextInt(shared.size())));
       }
       try (GpuStream own = gpu.newStream()) {
         sometimesRace(own::close);
         return on(own);
+      } finally {
+        owners.giveBack();
       }
     } catch (InterruptedException e) {
       return Outcome.INTERRUPTED;

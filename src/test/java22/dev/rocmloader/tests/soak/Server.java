@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 public final class Server {
   private static final int THREADS = 10_000;
   private static final int STREAMS = 16;
+  private static final int OWN_STREAMS_AT_ONCE = 256;
   private static final int MINUTES_PER_WAVE = 5;
   private static final long TOLERATED_BYTES = 32_000_000;
   private static final int TOLERATED_THREADS = 500;
@@ -45,20 +46,28 @@ public final class Server {
   private final List<GpuStream> streams = Stream.generate(gpu::newStream).limit(STREAMS).toList();
   private final Map<Request.Outcome, LongAdder> outcomes = new ConcurrentSkipListMap<>();
   private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
+  private final List<GpuStream> shared;
+  private final OwnStreams owners;
 
-  /** In bytes. */
-  private record Use(long resident, long heap, long device) {}
+  /** In bytes, except for the most streams that requests have had at once. */
+  private record Use(long resident, long heap, long device, long pool, int ownStreams) {}
 
-  private Server() {}
+  private Server(boolean sharing) {
+    shared = sharing ? streams : List.of();
+    owners = new OwnStreams(sharing ? OWN_STREAMS_AT_ONCE : THREADS);
+    if (sharing) {
+      owners.reachLimit(gpu);
+    }
+  }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     int waves = Integer.parseInt(arguments[0]);
-    Server server = new Server();
+    Server server = new Server(arguments.length == 2);
     server.fillStaging();
     List<Use> uses = new ArrayList<>();
     for (int wave = 0; wave < waves; wave++) {
       long start = System.nanoTime();
-      server.wave(wave, Integer.parseInt(arguments[1]), arguments.length > 2);
+      server.wave(wave, Integer.parseInt(arguments[1]));
       uses.add(server.use());
       System.out.printf("%s after %.1f s%n", uses.getLast(), (System.nanoTime() - start) / 1e9);
     }
@@ -102,8 +111,7 @@ public final class Server {
     }
   }
 
-  private void wave(int wave, int requests, boolean ownStreams) throws InterruptedException {
-    List<GpuStream> shared = ownStreams ? List.of() : streams;
+  private void wave(int wave, int requests) throws InterruptedException {
     CountDownLatch begin = new CountDownLatch(1);
     CountDownLatch running = new CountDownLatch(THREADS);
     List<Thread> threads = new ArrayList<>();
@@ -119,7 +127,9 @@ public final class Server {
             }
             for (int done = 0; done < requests; done++) {
               Request request = new Request(scale, random, close -> race(rivals, close));
-              outcomes.computeIfAbsent(request.serve(shared), key -> new LongAdder()).increment();
+              outcomes
+                  .computeIfAbsent(request.serve(shared, owners), key -> new LongAdder())
+                  .increment();
             }
           };
       threads.add(
@@ -173,6 +183,8 @@ public final class Server {
     return new Use(
         C.residentBytes(),
         jvm.totalMemory() - jvm.freeMemory(),
-        gpu.info().totalMemory() - gpu.freeMemory() + pool.bytesHeld());
+        gpu.info().totalMemory() - gpu.freeMemory() + pool.bytesHeld(),
+        pool.bytesHeld(),
+        owners.most());
   }
 }
