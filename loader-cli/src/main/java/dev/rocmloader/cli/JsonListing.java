@@ -40,7 +40,7 @@ final class JsonListing {
       if (!files.isEmpty()) {
         key("file").append(quoted(files.get(i)));
       }
-      Map<String, String> signatures = image.signatures();
+      Map<String, String> signatures = Listing.signatures(image, withArguments);
       key("kernels").append('[');
       for (int k = 0; k < kernels.size(); k++) {
         text.append(k == 0 ? "" : ",");

@@ -33,7 +33,12 @@ final class Listing {
     return images.get(index).kernels();
   }
 
-  /** Symbols are read only on request, as that is slow for a large library. */
+  /** Debug information is read only on request, as that is slow for a large library. */
+  static Map<String, String> signatures(Image image, boolean described) {
+    return described ? image.signatures() : image.savedSignatures();
+  }
+
+  /** So are symbols. */
   static @Nullable String signature(
       Map<String, String> declared, KernelInfo kernel, boolean fromSymbol) {
     String known = declared.get(kernel.name());

@@ -51,7 +51,8 @@ final class TextListing {
   void writeKernels(List<Image> images) {
     for (int i = 0; i < images.size(); i++) {
       List<KernelInfo> kernels = listing.readKernels(images, i);
-      Map<String, String> signatures = new TreeMap<>(images.get(i).signatures());
+      Map<String, String> signatures =
+          new TreeMap<>(Listing.signatures(images.get(i), withArguments));
       text.append(NEW_LINE).append("Image ").append(i).append(", ").append(images.get(i).target());
       text.append(kernels.isEmpty() && signatures.isEmpty() ? ", lists no kernels." : ":")
           .append(NEW_LINE);

@@ -10,6 +10,7 @@ import dev.rocmloader.target.internal.file.OpenFile;
 import dev.rocmloader.target.internal.loading.SavedNames;
 import dev.rocmloader.target.internal.metadata.KernelNote;
 import dev.rocmloader.target.internal.types.KernelTypes;
+import dev.rocmloader.target.internal.types.Signature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -120,8 +121,17 @@ public final class Image {
    * are there if this library built the image, or if it has debug information.
    */
   public Map<String, String> signatures() {
+    return spelt(KernelTypes.declared(contents()));
+  }
+
+  /** As {@link #signatures}, but without the debug information, which is slow to read. */
+  public Map<String, String> savedSignatures() {
+    return spelt(KernelTypes.saved(contents()));
+  }
+
+  private static Map<String, String> spelt(Map<String, Signature> signatures) {
     Map<String, String> all = new TreeMap<>();
-    KernelTypes.declared(contents()).forEach((symbol, each) -> all.put(symbol, each.toString()));
+    signatures.forEach((symbol, each) -> all.put(symbol, each.toString()));
     return Collections.unmodifiableMap(all);
   }
 

@@ -70,6 +70,30 @@ class InspectTest {
   }
 
   @Test
+  void debugInformationIsReadOnlyForArguments() {
+    String source =
+        """
+        static int square(int v) { int result = v * v; return result; }
+        static int fourth(int v) { return square(square(v)); }
+        kernel void first(global int *data) { int v = data[0]; data[1] = fourth(v); }
+        kernel void second(float scale, global float *out) { out[0] = scale * fourth(out[1]); }
+        """;
+    Path file = Llvm.path("described.co");
+    Llvm.run(
+        "clang-19 -g -O2 -nogpulib --target=amdgcn-amd-amdhsa -mcpu=gfx942 --ld-path="
+            + Needs.program("ld.lld-22"),
+        Llvm.write("described.cl", source),
+        "-o",
+        file);
+    assertThat(Llvm.run("llvm-dwarfdump-22", file)).contains("DW_TAG_inlined_subroutine");
+    String signatures = ".images[0].kernels[].signature";
+    assertThat(query(inspect("--json", "--arguments", file), signatures))
+        .containsExactly("first(int* data)", "second(float scale, float* out)");
+    assertThat(query(inspect("--json", file), signatures)).containsExactly("null", "null");
+    assertThat(inspect("--kernels", file).succeeded().out()).doesNotContain("float scale");
+  }
+
+  @Test
   void aPlainListingIsTheSameWithAndWithoutTheOptionParser() {
     Path file = Fixtures.compressed(22);
     assertThat(inspect(file, "--arguments", "--json").succeeded().out())

@@ -17,6 +17,11 @@ final class DebugInfo {
   private static final int IMPLICIT_CONSTANT = 0x21;
   private static final int PLUS_CONSTANT = 0x23;
 
+  /** Inlined calls and variables are most of optimised code's entries, and declare nothing. */
+  private static final int INLINED_CALL = 0x1d;
+
+  private static final int VARIABLE = 0x34;
+
   /** About what an attribute takes of the heap. */
   private static final int BYTES_OF_A_VALUE = 32;
 
@@ -36,6 +41,7 @@ final class DebugInfo {
   private final Map<Integer, Map<Long, Abbreviation>> tables = new HashMap<>();
   private final Map<Long, String> strings = new HashMap<>();
   private long valuesLeft;
+  private long skipsLeft;
   private int unit;
   private int version;
 
@@ -43,9 +49,10 @@ final class DebugInfo {
     this.elf = elf;
     in = section(".debug_info");
     valuesLeft = Limits.tableBytes() / BYTES_OF_A_VALUE;
+    skipsLeft = 4L * in.remaining();
   }
 
-  /** Returns every entry, each before its children. */
+  /** Returns the entries that a declaration can need, each before its children. */
   static List<DebugEntry> read(Elf elf) {
     DebugInfo info = new DebugInfo(elf);
     while (info.in.hasRemaining()) {
@@ -76,6 +83,9 @@ final class DebugInfo {
       if (shape == null) {
         parent = parent == null ? null : parent.parent;
         continue;
+      } else if (shape.tag == INLINED_CALL || shape.tag == VARIABLE) {
+        skipTree(shape, abbreviations);
+        continue;
       }
       spend(1 + shape.fields.size());
       DebugEntry entry = new DebugEntry(shape.tag, parent);
@@ -97,6 +107,25 @@ final class DebugInfo {
                   ? string(".debug_str", offsets.getInt((int) (base + 4 * string.index)))
                   : value);
     }
+  }
+
+  private void skipTree(Abbreviation root, Map<Long, Abbreviation> abbreviations) {
+    int depth = skipFields(root);
+    while (depth > 0) {
+      Abbreviation shape = abbreviations.get(leb128(in, false));
+      depth += shape == null ? -1 : skipFields(shape);
+    }
+  }
+
+  /** Returns 1 if children follow, and otherwise 0. */
+  private int skipFields(Abbreviation shape) {
+    // Some fields take no bytes, so a short file could otherwise keep this busy for hours.
+    skipsLeft -= shape.fields.size();
+    if (skipsLeft < 0) {
+      throw new IllegalStateException("The debug information has too many empty attributes.");
+    }
+    shape.fields.forEach(this::value);
+    return shape.hasChildren ? 1 : 0;
   }
 
   private Map<Long, Abbreviation> abbreviations(int offset) {

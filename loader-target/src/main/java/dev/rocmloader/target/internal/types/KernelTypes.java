@@ -41,13 +41,19 @@ public final class KernelTypes {
 
   /** Those that were saved, or else those of the debug information. */
   public static Map<String, Signature> declared(ByteRange image) {
+    Map<String, Signature> saved = saved(image);
+    try {
+      return saved.isEmpty() ? described(image) : saved;
+    } catch (RuntimeException e) {
+      return Map.of(); // Others' DWARF may have any form, and the code is sound without it.
+    }
+  }
+
+  public static Map<String, Signature> saved(ByteRange image) {
     List<String> words = Trailer.TYPES.read(image);
     try {
-      return words.isEmpty() ? described(image) : SavedTypes.read(words);
+      return words.isEmpty() ? Map.of() : SavedTypes.read(words);
     } catch (RuntimeException e) {
-      if (words.isEmpty()) {
-        return Map.of(); // Others' DWARF may have any form, and the code is sound without it.
-      }
       throw Trailer.TYPES.damaged(image);
     }
   }

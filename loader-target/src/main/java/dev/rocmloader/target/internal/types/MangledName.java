@@ -9,6 +9,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class MangledName {
   private static final int LONGEST = 1 << 14;
   private static final int DEEPEST = 100;
+  private static final Pattern CUDA_VECTOR = Pattern.compile("(u?int|float|double)[24]");
 
   /** Device code has the long of its host. */
   private static final int LONG_BYTES = File.separatorChar == '\\' ? 4 : 8;
@@ -28,7 +30,7 @@ public final class MangledName {
   private record Part(String text, SourceType type, boolean isConst) {
     static Part named(String text) {
       SourceType known = KnownTypes.shortFloat(text);
-      boolean cudaVector = text.matches("(u?int|float|double)[24]");
+      boolean cudaVector = CUDA_VECTOR.matcher(text).matches();
       SourceType otherwise =
           cudaVector ? KnownTypes.spelt(text, false) : new SourceType(Kind.UNKNOWN, text, 0);
       return new Part(text, known != null ? known : otherwise, false);
