@@ -242,6 +242,10 @@ final class Fixtures {
     return List.of(
         codeObject("gfx1100", 5),
         withoutNote(codeObject("gfx90a:xnack+", 4)),
+        hip(
+            "described.hsaco",
+            22,
+            "-g --cuda-device-only --no-gpu-bundle-output --offload-arch=gfx942"),
         bundle(),
         compressed(22),
         compressed(19),

@@ -29,6 +29,8 @@ public final class FuzzTarget {
         for (KernelInfo kernel : image.kernels()) {
           measure(kernel);
         }
+        image.signatures();
+        image.loweredNames();
         select(binary, image.target());
       }
       return true;
