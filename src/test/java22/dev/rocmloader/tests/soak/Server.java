@@ -49,7 +49,7 @@ public final class Server {
   private final List<GpuStream> shared;
   private final OwnStreams owners;
 
-  /** In bytes, except for the most streams that requests have had at once. */
+  /** In bytes, except for the most streams that requests have asked for at once. */
   private record Use(long resident, long heap, long device, long pool, int ownStreams) {}
 
   private Server(boolean sharing) {
