@@ -71,8 +71,10 @@ class WorkerTest {
     Path temporary = newFolder();
     Outcome outcome = on72().env("TMPDIR", temporary).run(Killed.class);
     assertThat(outcome.status()).as(outcome.all()).isEqualTo(128 + 9);
-    Path worker = Path.of("/proc", outcome.out().strip(), "exe");
-    await(() -> !Files.exists(worker));
+    // A second worker finds the kernels' types, and each removes its own folder.
+    List<Path> workers = outcome.out().lines().map(pid -> Path.of("/proc", pid, "exe")).toList();
+    assertThat(workers).isNotEmpty();
+    await(() -> workers.stream().noneMatch(Files::exists));
     assertThat(temporary).isEmptyDirectory();
   }
 
@@ -228,7 +230,7 @@ class WorkerTest {
 
       new Thread(WorkerChecks.endless().target(CDNA)::compile).start();
       await(() -> workers().stream().anyMatch(WorkerChecks::isCompiling));
-      System.out.println(workers().get(0).pid());
+      workers().forEach(worker -> System.out.println(worker.pid()));
       new ProcessBuilder("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).start().waitFor();
     }
   }
